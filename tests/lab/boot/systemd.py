@@ -1,0 +1,103 @@
+"""Runs the node's services, and answers the stand-in `systemctl`."""
+
+import contextlib
+import json
+import os
+import signal
+import socket
+import subprocess
+import time
+from dataclasses import dataclass
+from datetime import datetime, timezone
+
+from ..layout import LOGS, NODE
+from ..standins import device_rules
+from ..standins.paths import JOURNAL
+
+
+@dataclass
+class Unit:
+    name: str
+    description: str
+    argv: list[str]
+    ready_socket: str | None = None
+    process: subprocess.Popen | None = None
+
+    @property
+    def state(self) -> str:
+        if self.process is None:
+            return "inactive"
+        return "active" if self.process.poll() is None else "failed"
+
+    def is_ready(self) -> bool:
+        if self.ready_socket is None:
+            return True
+        with socket.socket(socket.AF_UNIX) as probe:
+            return probe.connect_ex(self.ready_socket) == 0
+
+
+def journal(message: str, source: str = "systemd[1]") -> None:
+    with JOURNAL.open("a") as file:
+        file.write(f"{datetime.now(timezone.utc):%Y-%m-%dT%H:%M:%S%z} {NODE} {source}: {message}\n")
+
+
+class Systemd:
+    def __init__(self) -> None:
+        self.units: dict[str, Unit] = {}
+
+    def add(self, unit: Unit) -> None:
+        self.units[unit.name] = unit
+        if not self.start(unit):
+            raise RuntimeError(f"{unit.name} did not start:\n{JOURNAL.read_text()}")
+
+    def start(self, unit: Unit) -> bool:
+        if unit.state == "active":
+            return True
+        log = LOGS / f"{unit.name}.log"
+        with log.open("a") as output:
+            unit.process = subprocess.Popen(
+                unit.argv, stdin=subprocess.DEVNULL, stdout=output, stderr=output, cwd="/"
+            )
+        deadline = time.monotonic() + 60
+        while unit.state == "active" and time.monotonic() < deadline:
+            if unit.is_ready():
+                journal(f"Started {unit.description}.")
+                return True
+            time.sleep(0.05)
+        for line in log.read_text().splitlines()[-3:]:
+            journal(line, f"{unit.name}[{unit.process.pid}]")
+        journal(f"Failed to start {unit.description}.")
+        return False
+
+    def stop(self, unit: Unit) -> None:
+        if unit.process and unit.state == "active":
+            journal(f"Stopping {unit.description}...")
+            unit.process.terminate()
+            try:
+                unit.process.wait(10)
+            except subprocess.TimeoutExpired:
+                unit.process.send_signal(signal.SIGKILL)
+                unit.process.wait()
+            journal(f"{unit.name}.service: Deactivated successfully.")
+            journal(f"Stopped {unit.description}.")
+        unit.process = None
+
+    def reap(self) -> None:
+        """Collects orphans, such as containerd's shims. Popen treats a child reaped here as ended."""
+        with contextlib.suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG)[0]:
+                pass
+
+    def answer(self, connection: socket.socket) -> None:
+        """Carries out one `[verb, unit]` request, and replies with the unit's state or null."""
+        with connection:
+            verb, name = json.loads(connection.recv(4096))
+            unit = self.units.get(name)
+            if verb == "daemon-reload":
+                journal("Reloading.")
+                device_rules.reapply()
+            if unit and verb in ("stop", "restart"):
+                self.stop(unit)
+            if unit and verb in ("start", "restart"):
+                self.start(unit)
+            connection.sendall(json.dumps(unit and unit.state).encode())

@@ -1,0 +1,1 @@
+"""Programs that stand in for NVIDIA's and systemd's. They run only inside the lab."""
