@@ -37,7 +37,7 @@ def namespace(name: str) -> dict:
     return {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
 
 
-def service_account(namespace: str, name: str = "default") -> dict:
+def service_account(namespace: str, name: str) -> dict:
     return {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"namespace": namespace, "name": name}}
 
 

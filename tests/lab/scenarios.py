@@ -1,5 +1,7 @@
 """Each scenario takes a fresh lab, and returns once its state is visible in the cluster."""
 
+import json
+import time
 from typing import Literal
 
 from . import configs, manifests
@@ -101,7 +103,7 @@ def drain_blocked_by_emptydir(lab: Lab, budget: bool = False, empty_dir: bool = 
     if budget:
         lab.apply(manifests.workload_budget())
     start_workload(lab, empty_dir)
-    upgrade = f'{{"spec": {{"driver": {{"version": "{DRIVER_VERSION}"}}}}}}'
+    upgrade = json.dumps({"spec": {"driver": {"version": DRIVER_VERSION}}})
     lab.kubectl("patch", "clusterpolicy", "cluster-policy", "--type=merge", "--patch", upgrade)
     lab.wait_for(
         lambda: DRIVER_VERSION in lab.kubectl("get", "daemonsets", "-A", "-l", DRIVER, "-o=wide"),
@@ -109,7 +111,7 @@ def drain_blocked_by_emptydir(lab: Lab, budget: bool = False, empty_dir: bool = 
     )
     lab.delete_pods(DRIVER)
     if empty_dir:
-        wait_for_back_off(lab, DRIVER)
+        wait_for_back_off(lab, DRIVER, restarts=2)
     else:
         wait_for_log(lab, DRIVER, "disruption budget", "k8s-driver-manager")
     lab.wait_for_gpus(0)
@@ -120,7 +122,7 @@ def driver_conflicts_with_host(lab: Lab) -> None:
     lab.run([paths.HARDWARE, "install-driver", DRIVER_VERSION, "--display"], check=True)
     lab.apply(manifests.metrics_server())
     install_operator(lab, "v1.10.1", driver_enabled=True, with_workload=True)
-    wait_for_back_off(lab, DRIVER)
+    wait_for_back_off(lab, DRIVER, restarts=2)
 
 
 def validator_driver_root_race(lab: Lab) -> None:
@@ -183,7 +185,25 @@ def wait_for_log(lab: Lab, selector: str, text: str, container: str | None = Non
     lab.wait_for(lambda: text in lab.logs(selector, container), f"{selector} to log {text!r}")
 
 
-def wait_for_back_off(lab: Lab, selector: str) -> None:
-    lab.wait_for(
-        lambda: "CrashLoopBackOff" in str(lab.pods(selector)), f"{selector} to be in CrashLoopBackOff"
-    )
+def wait_for_back_off(lab: Lab, selector: str, restarts: int = 1) -> None:
+    """Returns early in the back-off that follows that many restarts: 10 s after one, 20 s after two."""
+
+    def backing_off() -> bool:
+        for pod in lab.pods(selector):
+            status = pod["status"]
+            for container in status.get("initContainerStatuses", []) + status.get("containerStatuses", []):
+                if container["restartCount"] < restarts:
+                    continue
+                if container["state"].get("waiting", {}).get("reason") == "CrashLoopBackOff":
+                    return True
+                if "running" not in container["state"]:
+                    resync(lab, pod)
+        return False
+
+    lab.wait_for(backing_off, f"{selector} to be in CrashLoopBackOff")
+
+
+def resync(lab: Lab, pod: dict) -> None:
+    """The kubelet reports CrashLoopBackOff only as the back-off ends, unless an edit makes it look now."""
+    namespace, name = pod["metadata"]["namespace"], pod["metadata"]["name"]
+    lab.kubectl("annotate", "--overwrite", "-n", namespace, "pod", name, f"lab/resync={time.time()}")

@@ -126,4 +126,4 @@ def main(argv: list[str]) -> str:
             with Path(option(argv, "--log")).open("a") as log:
                 log.write(json.dumps({"level": "error", "msg": str(error)}) + "\n")
         return str(error)
-    hand_over(runtime, argv)
+    return hand_over(runtime, argv)

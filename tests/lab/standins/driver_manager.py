@@ -12,6 +12,7 @@ from .releases import image_version
 
 NODE = os.environ["NODE_NAME"]
 PAUSED = "paused-for-driver-upgrade"
+THEIR_LABELS = "their component-specific nodeSelector labels"
 CLIENTS = [VALIDATOR, PLUGIN]
 EVICTS_GPU_PODS = image_version() >= (0, 5) and enabled("ENABLE_GPU_POD_EVICTION", "true")
 DRAINS = enabled("ENABLE_AUTO_DRAIN", "true")
@@ -47,9 +48,7 @@ def read_client_labels() -> dict[str, str]:
 
 
 def stop_clients(labels: dict[str, str]) -> None:
-    say(
-        "Shutting down all GPU clients on the current node by disabling their component-specific nodeSelector labels"
-    )
+    say(f"Shutting down all GPU clients on the current node by disabling {THEIR_LABELS}")
     set_labels({name: paused(value) for name, value in labels.items()})
     for client in CLIENTS:
         say(f"Waiting for the {DEPLOY_LABELS[client].removeprefix(DEPLOY)} to shutdown")
@@ -92,7 +91,8 @@ def host_has_driver() -> bool:
 def main(argv: list[str]) -> int:
     if image_version() >= (0, 4) and host_has_driver():
         say(
-            "NVIDIA GPU driver is already pre-installed on the node, disabling the containerized driver on the node"
+            "NVIDIA GPU driver is already pre-installed on the node, "
+            "disabling the containerized driver on the node"
         )
         set_labels({DEPLOY_LABELS[DRIVER]: "pre-installed"})
         time.sleep(60)
@@ -106,8 +106,6 @@ def main(argv: list[str]) -> int:
     if EVICTS_GPU_PODS or DRAINS:
         say(f"Uncordoning node {NODE}...")
         set_cordon(False)
-    say(
-        "Rescheduling all GPU clients on the current node by enabling their component-specific nodeSelector labels"
-    )
+    say(f"Rescheduling all GPU clients on the current node by enabling {THEIR_LABELS}")
     set_labels({name: resumed(value) for name, value in labels.items()})
     return 0 if freed else 1

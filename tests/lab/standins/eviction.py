@@ -34,7 +34,8 @@ def refusal(pods: list[dict]) -> str | None:
         return f"cannot delete Pods with local storage (use --delete-emptydir-data to override): {names}"
     bare = [pod for pod in pods if not pod["metadata"].get("ownerReferences")]
     if bare and not enabled("DRAIN_USE_FORCE"):
-        return f"cannot delete Pods declare no controller (use --force to override): {', '.join(map(name_of, bare))}"
+        names = ", ".join(map(name_of, bare))
+        return f"cannot delete Pods declare no controller (use --force to override): {names}"
     return None
 
 
