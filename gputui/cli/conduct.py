@@ -1,0 +1,92 @@
+"""Takes a preview through approval to its result, on the command line."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+
+import click
+
+from gputui.cli import options
+from gputui.errors import Blocked
+from gputui.repair.execution import Progress, Stop
+from gputui.repair.executor import PlanChanged, Result
+from gputui.repair.plan import Preview
+from gputui.reports import preview as report
+from gputui.session import SUDO_PROMPT, Session
+
+
+def _say(text: str) -> None:
+    """A terminal or pipe that has gone must not end a repair."""
+    try:
+        click.echo(text)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _show(progress: Progress) -> None:
+    prefix = {"start": "==> ", "wait": "    waiting: ", "note": "    ", "failed": "    FAILED: ", "heading": "\n"}
+    if progress.kind in prefix:
+        _say(prefix[progress.kind] + progress.text)
+
+
+def _ask(question: str) -> str:
+    try:
+        return str(click.prompt(question, default="", show_default=False)).strip()
+    except click.Abort:
+        raise Blocked("no answer, so nothing was changed; in a script, pass --yes") from None
+
+
+def _approve(preview: Preview, approvals: dict[str, bool]) -> set[str]:
+    given = {flag for flag in options.LOSS_FLAGS if approvals[flag.replace("-", "_")]}
+    node = preview.plan.request.node
+    if approvals["yes"]:
+        return given
+    if preview.flags - given:
+        if _ask(f"To approve this loss and apply, type the node's name ({node})") != node:
+            raise Blocked("that is not the node's name; nothing was changed")
+        return preview.flags
+    if _ask(f"Apply this in {preview.context or 'no cluster'}? [y/N]").lower() not in ("y", "yes"):
+        raise Blocked("declined; nothing was changed")
+    return given
+
+
+def _execute(session: Session, preview: Preview, approved: set[str]) -> Result:
+    stop = Stop()
+    handlers = {
+        signal.SIGHUP: lambda *_: stop.hang_up(),
+        signal.SIGINT: lambda *_: stop.request("Ctrl-C was pressed"),
+        signal.SIGTERM: lambda *_: stop.request("gputui was told to terminate"),
+    }
+    earlier = {number: signal.signal(number, handler) for number, handler in handlers.items()}
+    try:
+        return session.execute(preview, approved, _show, stop)
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+
+
+def conduct(session: Session, make_preview: Callable[[], Preview], approvals: dict[str, bool]) -> None:
+    preview = make_preview()
+    if preview.needs_password and sys.stdin.isatty():
+        subprocess.run(SUDO_PROMPT, check=False)
+        preview = make_preview()
+    while True:
+        _say(report.as_text(preview))
+        if preview.blockers:
+            raise Blocked(f"{preview.blockers[0].name}: {preview.blockers[0].detail}")
+        if approvals["dry_run"]:
+            _say("Dry run: nothing was changed.")
+            return
+        try:
+            result = _execute(session, preview, _approve(preview, approvals))
+            break
+        except PlanChanged as changed:
+            _say("\nThings have changed since that preview, so nothing was done. This is the new one.\n")
+            preview = changed.preview
+            if approvals["yes"]:
+                _say(report.as_text(preview))
+                raise
+    _say(f"\n{report.result_as_text(result)}")
+    sys.exit(options.OK if result.outcome in ("fixed", "rolled back") else options.FAILED)

@@ -1,0 +1,18 @@
+"""`gputui history`."""
+
+import click
+
+from gputui.cli import options
+
+
+@click.command()
+@click.option("--output", "-o", type=click.Choice(["text", "json"]), default="text")
+@options.connection
+def history(output: str) -> None:
+    """List the runs in this machine's journal, newest first."""
+    from gputui.repair.journal import Journal
+    from gputui.reports import runs
+    from gputui.session import state_folder
+
+    journal = Journal(state_folder())
+    click.echo(runs.as_json(journal.runs()) if output == "json" else runs.as_text(journal.runs(), journal.folder))

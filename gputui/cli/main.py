@@ -1,0 +1,45 @@
+"""The `gputui` command."""
+
+from typing import Any
+
+import click
+
+from gputui.cli import demo, diagnose, explain, fix, history, options, rollback, tui
+from gputui.errors import Blocked, GputuiError
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GputuiError as error:
+            from gputui.evidence.text import plain
+
+            blocked = isinstance(error, Blocked)
+            click.echo(f"{'Blocked' if blocked else 'Error'}: {plain(str(error))}", err=True)
+            ctx.exit(options.BLOCKED if blocked else options.USAGE)
+
+
+@click.group(cls=_Group, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@options.connection
+@click.version_option(package_name="gputui", prog_name="gputui")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Find out why a Kubernetes node's NVIDIA GPUs are unavailable, and fix it safely.
+
+    Without a command, opens the terminal app on the current context and, if this is a GPU node, on this node.
+    """
+    if context.invoked_subcommand is None:
+        tui.open_app(options.connector())
+
+
+for command in (
+    demo.demo,
+    diagnose.diagnose,
+    explain.explain,
+    fix.fix,
+    history.history,
+    rollback.resume,
+    rollback.rollback,
+):
+    main.add_command(command)

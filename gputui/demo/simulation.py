@@ -1,0 +1,165 @@
+"""The demo's operator, DaemonSet controller, scheduler and kubelets."""
+
+import copy
+from datetime import datetime, timedelta
+from zlib import crc32
+
+import msgspec
+
+from gputui.demo import containers, manifests
+from gputui.demo.cluster import DemoCluster, Store, ref_of, stamp
+from gputui.demo.machine import GPUS, Machine
+from gputui.evidence.objects import Pod, Ref
+from gputui.sources.clock import Clock
+from gputui.sources.cluster import Json
+from gputui.stack.pods import gpu_requests
+
+_START_TIME = timedelta(seconds=1)
+_RESOURCE = "nvidia.com/gpu"
+
+
+class Simulation:
+    def __init__(self, clock: Clock, machines: list[Machine]) -> None:
+        self.clock = clock
+        self.machines = {machine.name: machine for machine in machines}
+        self.store = Store()
+        self.cluster = DemoCluster(self.store, self._advance)
+        self.workloads: list[Json] = []
+        self.plugins: dict[str, tuple[int, str]] = {}
+        self.now = clock.now() - timedelta(days=3)
+        self._made = 0
+        self._quiet_at = -1
+
+    def settle(self, ago: timedelta) -> None:
+        """Plays a stretch of the past until nothing more happens."""
+        self.now = self.clock.now() - ago
+        while self._step():
+            self.now += _START_TIME
+
+    def _advance(self) -> datetime:
+        self.now = self.clock.now()
+        if self._quiet_at != len(self.store.changes) and not self._step():
+            self._quiet_at = len(self.store.changes)
+        return self.now
+
+    def _step(self) -> bool:
+        """Whether anything changed, or is about to."""
+        before = len(self.store.changes)
+        self._operate()
+        self._run_daemonsets()
+        self._schedule()
+        starting = [self._run_kubelet(machine) for machine in self.machines.values()]
+        return any(starting) or len(self.store.changes) > before
+
+    def pods(self, node: str) -> list[Pod]:
+        return [msgspec.convert(pod, Pod) for pod in self.store.all("Pod") if pod["spec"].get("nodeName") == node]
+
+    def _operate(self) -> None:
+        for policy in self.store.all("ClusterPolicy"):
+            wanted = {ref_of(each): each for each in manifests.operands(policy)}
+            for ref in {ref_of(each) for each in self.store.all("DaemonSet")} - set(wanted):
+                self.store.remove(ref)
+            for ref, daemonset in wanted.items():
+                self.store.put(self.store.objects.get(ref, daemonset) | {"spec": daemonset["spec"]}, self.now)
+
+    def _new_pod(self, pod: Json) -> None:
+        self._made += 1
+        name = f"{pod['metadata']['name']}-{crc32(bytes([self._made % 256, self._made // 256])) % 0xFFFFF:05x}"
+        self.store.put(pod | {"metadata": pod["metadata"] | {"name": name}}, self.now)
+
+    def _owned(self, kind: str) -> list[tuple[str, Json]]:
+        owners = ((pod["metadata"].get("ownerReferences", [{}])[0], pod) for pod in self.store.all("Pod"))
+        return [(owner["name"], pod) for owner, pod in owners if owner.get("kind") == kind]
+
+    def _run_daemonsets(self) -> None:
+        wanted = {}
+        for daemonset in self.store.all("DaemonSet"):
+            metadata, spec = daemonset["metadata"], daemonset["spec"]["template"]["spec"]
+            self.store.put(daemonset | {"status": {"observedGeneration": metadata["generation"]}}, self.now)
+            for node in self.store.all("Node"):
+                if spec.get("nodeSelector", {}).items() <= node["metadata"]["labels"].items():
+                    placed = spec | {"nodeName": node["metadata"]["name"]}
+                    wanted[metadata["name"], placed["nodeName"]] = (metadata["namespace"], placed)
+        for owner, pod in self._owned("DaemonSet"):
+            key = (owner, pod["spec"]["nodeName"])
+            # Driver pods are replaced only when someone deletes them.
+            if key in wanted and (wanted[key][1] == pod["spec"] or owner == "nvidia-driver"):
+                del wanted[key]
+                continue
+            self.store.remove(ref_of(pod))
+            if owner == "nvidia-driver" and self.machines[key[1]].has_container_driver:
+                self.machines[key[1]].remove_driver()
+        for (name, _), (namespace, spec) in wanted.items():
+            owners = [{"kind": "DaemonSet", "name": name, "controller": True}]
+            metadata = {"name": name, "namespace": namespace, "ownerReferences": owners}
+            self._new_pod({"kind": "Pod", "metadata": metadata, "spec": spec, "status": {"phase": "Pending"}})
+
+    def _used(self, node: str) -> int:
+        return sum(gpu_requests(pod)[_RESOURCE] for pod in self.pods(node) if not pod.finished)
+
+    def _schedule(self) -> None:
+        present = {owner for owner, _ in self._owned("ReplicaSet")}
+        for workload in self.workloads:
+            if workload["metadata"]["name"] not in present:
+                self._new_pod(copy.deepcopy(workload))
+                workload["spec"]["nodeName"] = ""
+        for _, pod in self._owned("ReplicaSet"):
+            for node in self.store.all("Node") if not pod["spec"]["nodeName"] else ():
+                name = node["metadata"]["name"]
+                free = int(node["status"].get("allocatable", {}).get(_RESOURCE, 0)) - self._used(name)
+                if not node["spec"].get("unschedulable") and free >= gpu_requests(msgspec.convert(pod, Pod))[_RESOURCE]:
+                    self.store.put(pod | {"spec": pod["spec"] | {"nodeName": name}}, self.now)
+                    break
+
+    def _run_kubelet(self, machine: Machine) -> bool:
+        starting = False
+        for pod in self.pods(machine.name):
+            assert pod.metadata.creation_timestamp
+            if self.now - pod.metadata.creation_timestamp < _START_TIME:
+                starting = True
+            elif not (pod.ready or pod.finished or any(status.restart_count for status in pod.statuses)):
+                self._start(pod, machine)
+        offers = [
+            self.plugins[pod.metadata.uid][0] for pod in self.pods(machine.name) if pod.metadata.uid in self.plugins
+        ]
+        node = self.store.objects[Ref("Node", machine.name)]
+        if offers or "capacity" in node["status"]:
+            amounts = {"capacity": {_RESOURCE: str(GPUS)}, "allocatable": {_RESOURCE: str(sum(offers))}}
+            self.store.put(node | {"status": node["status"] | amounts}, self.now)
+        machine.busy_gpus = self._used(machine.name)
+        return starting
+
+    def _start(self, pod: Pod, machine: Machine) -> None:
+        """Starts containers in order until one does not work. One that has crashed stays in its back-off."""
+        where = containers.Surroundings(machine, pod, self.pods(machine.name), self.now, self.plugins)
+        item = self.store.objects[Ref.to(pod)]
+        since = {"startedAt": item["metadata"]["creationTimestamp"]}
+        statuses: list[Json] = []
+        held_up = False
+        for container in pod.spec.init_containers + pod.spec.containers:
+            status: Json = {"name": container.name, "state": {"waiting": {"reason": "PodInitializing"}}}
+            statuses.append(status)
+            if held_up:
+                continue
+            outcome = containers.start(container, where)
+            held_up = outcome.state != "works"
+            if outcome.state != "not created":
+                self.store.logs[pod.name, container.name] = outcome.log
+            if outcome.state in ("crashes", "not created"):
+                ended = {"exitCode": 1, "reason": "Error", "finishedAt": stamp(self.now)}
+                ended |= {"message": outcome.log} if outcome.state == "not created" else {}
+                waiting = {"waiting": {"reason": "CrashLoopBackOff"}}
+                status |= {"state": waiting, "lastState": {"terminated": ended}, "restartCount": 3}
+            elif held_up or container in pod.spec.containers:
+                status |= {"state": {"running": since}, "ready": not held_up}
+            else:
+                status |= {"state": {"terminated": {"reason": "Completed"}}, "ready": True}
+        initial = len(pod.spec.init_containers)
+        phase = "Running" if all(each.get("ready") for each in statuses[:initial]) else "Pending"
+        state = {
+            "phase": "Succeeded" if item["spec"].get("restartPolicy") == "Never" else phase,
+            "conditions": [{"type": "Ready", "status": str(not held_up)}],
+            "initContainerStatuses": statuses[:initial],
+            "containerStatuses": statuses[initial:],
+        }
+        self.store.put(item | {"status": state}, self.now)

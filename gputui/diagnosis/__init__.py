@@ -1,0 +1,1 @@
+"""Playbooks and facts in, ranked findings out. Pure, but for loading the playbooks."""

@@ -1,0 +1,9 @@
+"""The exceptions that front ends show to the user instead of a traceback."""
+
+
+class GputuiError(Exception):
+    """A failure whose message names the cause and, where there is one, the way out."""
+
+
+class Blocked(GputuiError):
+    """A repair may not start. Nothing was changed."""

@@ -1,0 +1,1 @@
+"""Typed, immutable observations. What was not observed is distinct from what is absent."""

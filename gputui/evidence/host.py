@@ -1,0 +1,84 @@
+"""What was seen on one node's host. The shapes are those of the capture format."""
+
+import re
+from fnmatch import fnmatchcase, translate
+from functools import cached_property
+
+from msgspec import Struct
+
+MISSING_PROGRAM = 127
+TIMED_OUT = 124
+
+
+class Probe(Struct, frozen=True):
+    argv: tuple[str, ...] = ()
+    exit: int = 0
+    stdout: str = ""
+    stderr: str = ""
+
+    @property
+    def complaint(self) -> str:
+        lines = (self.stderr.strip() or self.stdout.strip()).splitlines()
+        return lines[-1] if lines else f"exit status {self.exit}"
+
+
+class MigDevice(Struct, frozen=True):
+    uuid: str = ""
+    profile: str = ""
+
+
+class Gpu(Struct, frozen=True):
+    index: int
+    uuid: str | None = None
+    name: str | None = None
+    pci_bus_id: str | None = None
+    error: str | None = None
+    memory_total_mib: float | None = None
+    memory_used_mib: float | None = None
+    utilization_pct: float | None = None
+    temperature_c: float | None = None
+    power_w: float | None = None
+    ecc_uncorrected: int | None = None
+    remap_pending: bool | None = None
+    remap_failed: bool | None = None
+    mig_enabled: bool | None = None
+    mig_pending: bool | None = None
+    mig_devices: tuple[MigDevice, ...] = ()
+
+
+class Nvml(Struct, frozen=True):
+    error: str | None = None
+    driver_version: str | None = None
+    cuda_version: str | None = None
+    gpus: tuple[Gpu, ...] = ()
+
+
+class HostEvidence(Struct, frozen=True, dict=True):
+    looked_at: tuple[str, ...] = ()
+    files: dict[str, str | None] = {}
+    probes: dict[str, Probe] = {}
+    nvml: Nvml | None = None
+
+    @cached_property
+    def _looked_at(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(translate, self.looked_at)) or "(?!)")
+
+    def exists(self, path: str) -> bool | None:
+        """None when nobody looked."""
+        if path in self.files:
+            return True
+        return False if self._looked_at.match(path) else None
+
+    def paths(self, pattern: str) -> list[str]:
+        return sorted(path for path in self.files if fnmatchcase(path, pattern))
+
+    def text(self, path: str) -> str | None:
+        return self.files.get(path)
+
+    def output(self, probe: str) -> str | None:
+        """What a probe printed, if it ran and succeeded."""
+        ran = self.probes.get(probe)
+        return ran.stdout if ran and ran.exit == 0 else None
+
+
+UNSEEN_HOST = HostEvidence()

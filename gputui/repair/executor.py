@@ -1,0 +1,143 @@
+"""Takes an approved preview through locks and journal to its result."""
+
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+
+from gputui.errors import Blocked, GputuiError
+from gputui.evidence.text import plain
+from gputui.repair.announce import announce
+from gputui.repair.execution import Execution, Progress, Stop, Stopped
+from gputui.repair.journal import Began, Ended, Journal, JournalError, Outcome, RunWriter
+from gputui.repair.locks import leased
+from gputui.repair.plan import Plan, Preview
+from gputui.repair.planner import Planner
+from gputui.repair.remedies import REMEDIES
+from gputui.repair.world import World
+from gputui.sources.cluster import ClusterError
+
+
+class PlanChanged(Blocked):
+    def __init__(self, preview: Preview) -> None:
+        super().__init__("things have changed since the preview, so nothing was done")
+        self.preview = preview
+
+
+@dataclass(frozen=True)
+class Result:
+    run: str
+    outcome: Outcome
+    details: tuple[str, ...]
+
+
+def _same_change(approved: Plan, fresh: Plan) -> bool:
+    fields = ("node_uid", "steps", "losses", "conflicts")
+    return all(getattr(approved, name) == getattr(fresh, name) for name in fields)
+
+
+class Executor:
+    def __init__(self, world: World, report: Callable[[Progress], None], stop: Stop) -> None:
+        self._world = world
+        self._report = report
+        self._stop = stop
+
+    def execute(self, preview: Preview, approved: Collection[str]) -> Result:
+        """Raises Blocked, with nothing changed, unless the plan is approved in full and still holds."""
+        world, journal = self._world, Journal(self._world.state_folder)
+        if world.read_only:
+            raise Blocked("gputui was started with --read-only")
+        if preview.blockers:
+            raise Blocked(f"{preview.blockers[0].name}: {preview.blockers[0].detail}")
+        if missing := sorted(preview.flags - set(approved)):
+            raise Blocked(f"this needs your approval: pass {' '.join(f'--{flag}' for flag in missing)}")
+        self._report(Progress("start", "Check the guards again"))
+        fresh = self._preview_again(preview, journal)
+        if fresh.blockers or fresh.resuming != preview.resuming or not _same_change(preview.plan, fresh.plan):
+            raise PlanChanged(fresh)
+
+        with ExitStack() as stack:
+            writer = RunWriter(journal.folder / preview.run) if preview.run else journal.start(world.clock.now())
+            stack.callback(writer.close)
+            try:
+                # A new run is on record before it takes a lock, so that no lock is left without a record.
+                if not preview.run:
+                    self._begin(writer, fresh.plan)
+                if fresh.plan.on_host:
+                    stack.enter_context(world.host.lock())
+                if fresh.in_cluster:
+                    stack.enter_context(leased(world, fresh.plan, writer.log.id, self._stop.request))
+                if preview.run and not preview.resuming:
+                    self._begin(writer, fresh.plan)
+            except GputuiError as error:
+                if not preview.run:
+                    writer.discard()
+                raise Blocked(f"{error}; nothing was changed") from None
+            self._report(Progress("done", "Check the guards again"))
+            return self._see_through(writer, fresh.in_cluster)
+
+    def _preview_again(self, preview: Preview, journal: Journal) -> Preview:
+        planner = Planner(self._world, preview.plan.request, preview.run)
+        if preview.run is None:
+            return planner.fix()
+        log = journal.find(preview.run)
+        return planner.resume(log) if preview.resuming else planner.rollback(log)
+
+    def _begin(self, writer: RunWriter, plan: Plan) -> None:
+        world = self._world
+        writer.append(Began(at=world.clock.now(), who=world.who, context=world.collector.context, plan=plan))
+
+    def _end(self, writer: RunWriter, outcome: Outcome, details: tuple[str, ...]) -> None:
+        now = self._world.clock.now()
+        writer.append(Ended(at=now, outcome=outcome, details=details, unattended=self._stop.unattended))
+
+    def _announce(self, writer: RunWriter, state: str) -> None:
+        try:
+            announce(self._world, writer.log.passes[-1].plan, writer.log.id, state)
+        except ClusterError as error:
+            self._report(Progress("note", plain(f"could not record this on the node: {error}")))
+
+    def _see_through(self, writer: RunWriter, in_cluster: bool) -> Result:
+        log = writer.log
+        started_undoing = log.passes[-1].plan.undoing
+        if in_cluster:
+            self._announce(writer, "rolling back" if started_undoing else "running")
+        try:
+            outcome, details = self._finish(writer)
+            self._end(writer, outcome, details)
+        except (Stopped, JournalError) as why:
+            outcome, details = "stopped", (plain(f"Stopped: {why}."),)
+            with suppress(JournalError):
+                self._end(writer, outcome, details)
+        if in_cluster:
+            self._announce(writer, outcome)
+        failure = log.passes[0].judged
+        if failure and not started_undoing and outcome.endswith("rolled back"):
+            return Result(log.id, "not fixed", (*failure.details, f"The changes were {outcome}.", *details))
+        return Result(log.id, outcome, details)
+
+    def _finish(self, writer: RunWriter) -> tuple[Outcome, tuple[str, ...]]:
+        execution = Execution(self._world, writer, self._report, self._stop)
+        judged, plan = execution.judge(), writer.log.passes[-1].plan
+        if judged.outcome != "not fixed":
+            return judged.outcome, (*judged.details, *execution.release())
+        if REMEDIES[plan.request.remedy].keep_on_failure:
+            kept = "The change stays, because undoing it unasked would be the greater risk."
+            return "not fixed", (*judged.details, *execution.release(), kept)
+        undo = self._own_rollback(writer, plan)
+        if undo is None:
+            return "not fixed", (*judged.details, *execution.release())
+        self._report(Progress("heading", "Not fixed; rolling back"))
+        self._begin(writer, undo)
+        return self._finish(writer)
+
+    def _own_rollback(self, writer: RunWriter, plan: Plan) -> Plan | None:
+        """None when there is nothing to undo. It asks for no approval beyond those that the repair had."""
+        try:
+            preview = Planner(self._world, plan.request, writer.log.id).rollback(writer.log)
+        except GputuiError as error:
+            raise Stopped(f"not fixed, and the rollback cannot be planned: {error}") from None
+        if preview.blockers:
+            raise Stopped(f"not fixed, and the rollback is blocked: {preview.blockers[0].detail}")
+        if more := preview.flags - {loss.flag for loss in plan.losses}:
+            raise Stopped(f"not fixed, and the rollback needs your approval of --{min(more)}")
+        return preview.plan if preview.plan.steps else None

@@ -1,0 +1,212 @@
+"""Makes previews. It sends only reads and dry runs."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace as replace_field
+
+from msgspec.structs import replace
+
+from gputui.errors import Blocked, GputuiError
+from gputui.evidence.snapshot import Evidence
+from gputui.evidence.text import plain, some
+from gputui.repair.announce import check_announcing
+from gputui.repair.journal import Journal, RunLog
+from gputui.repair.locks import check_locks
+from gputui.repair.plan import Check, Plan, Preview, Request, ShownStep
+from gputui.repair.remedies import REMEDIES
+from gputui.repair.remedies.base import Draft, Site
+from gputui.repair.steps.base import Step
+from gputui.repair.steps.services import must_run
+from gputui.repair.steps.smoke import smoke_test
+from gputui.repair.world import World
+from gputui.stack.fleet import Fleet
+
+
+def unknown_node(evidence: Evidence, name: str) -> GputuiError:
+    if "Node" not in evidence.listed and evidence.gaps:
+        gap = evidence.gaps[0]
+        return Blocked(f"cannot see node {name}: {gap.why}. {gap.how}")
+    known = some(list(Fleet(evidence).gpu_nodes), 8)
+    return GputuiError(f"there is no node {name}" + (f"; the GPU nodes are {known}" if known else ""))
+
+
+class Planner:
+    """Makes one preview, from one fresh look."""
+
+    def __init__(self, world: World, request: Request, own_run: str | None = None) -> None:
+        self.world, self.request, self.own_run = world, request, own_run
+        if request.remedy not in REMEDIES:
+            raise GputuiError(f"there is no remedy {request.remedy}; choose from {', '.join(REMEDIES)}")
+        self.remedy = REMEDIES[request.remedy]
+        self.access = "denied"
+
+    def _look(self, elevate: bool) -> Site:
+        if elevate:
+            self.access = self.world.host.elevate()
+        fleet = Fleet(self.world.collector.observe(focus=[self.request.node]))
+        if self.request.node not in fleet.nodes:
+            raise unknown_node(fleet.evidence, self.request.node)
+        return Site(fleet.nodes[self.request.node], fleet, self.request)
+
+    def _host_check(self, site: Site) -> Check:
+        name, node = "Host can be changed", self.request.node
+        if not site.view.host_seen:
+            return Check(name, "blocked", f"this changes files on {node}; run gputui on that node")
+        if self.access == "granted":
+            return Check(name, "passed", "as root")
+        asks = self.access == "needs password"
+        return Check(name, "blocked", "sudo needs your password" if asks else "it takes root, and sudo is not allowed")
+
+    def _rights(self, site: Site, plan: Plan) -> Iterator[Check]:
+        world = self.world
+        if world.read_only:
+            yield Check("Changes are allowed", "blocked", "gputui was started with --read-only")
+        for other in Journal(world.state_folder).runs():
+            earlier = other.passes[0].plan if other.needs_attention and other.id != self.own_run else None
+            if earlier and (earlier.request.node, earlier.node_uid) == (plan.request.node, plan.node_uid):
+                yield Check("No unfinished run", "blocked", f"resume or roll back run {other.id} first")
+        if site.view.in_cluster:
+            yield check_locks(world, plan, self.own_run)
+            yield from filter(None, [check_announcing(world, plan)])
+        elif not all(step.on_host for step in plan.steps):
+            yield Check("Cluster is reachable", "blocked", str(unknown_node(site.fleet.evidence, site.view.name)))
+        else:
+            yield Check("Nobody else is repairing", "not seen", "there is no cluster, so only this host is locked")
+
+    def _preview(self, title: str, site: Site, checks: list[Check], draft: Draft, undoing: bool = False) -> Preview:
+        view, steps, shown = site.view, [], []
+        closing: list[ShownStep] = []
+        checks = checks + draft.checks
+        for step in draft.steps if all(check.state != "blocked" for check in checks) else ():
+            try:
+                rehearsal = step.rehearse(self.world)
+            except GputuiError as refusal:
+                checks.append(Check(step.title, "blocked", str(refusal)))
+                shown.append(ShownStep(plain(step.title)))
+                continue
+            if rehearsal.step:
+                steps.append(rehearsal.step)
+                shown.append(ShownStep(plain(step.title), plain(rehearsal.command), plain(rehearsal.diff)))
+                if step.temporary and (inverse := rehearsal.step.inverse()):
+                    closing.insert(0, ShownStep(plain(f"At the end: {inverse.title}")))
+        plan = Plan(
+            self.request,
+            view.node.metadata.uid,
+            self.world.collector.identity.machine_id if view.host_seen else "",
+            tuple(steps),
+            tuple([loss for step in steps for loss in step.losses()] + draft.losses),
+            self.request.timeout or self.remedy.timeout,
+            undoing,
+            expected_gpus=sum(view.capacity.values()),
+        )
+        if steps or (undoing and all(check.state != "blocked" for check in checks)):
+            checks += self._rights(site, plan)
+        elif all(check.state != "blocked" for check in checks):
+            checks.append(Check("Change has an effect", "blocked", "everything is already as this would make it"))
+        return Preview(
+            title,
+            self.world.collector.context,
+            plan,
+            tuple(replace(check, name=plain(check.name), detail=plain(check.detail)) for check in checks),
+            tuple(shown + closing),
+            "" if undoing else self.remedy.proof,
+            tuple(map(plain, draft.notes)),
+            needs_password=self.access == "needs password" and any(c.name == "Host can be changed" for c in checks),
+            in_cluster=view.in_cluster,
+        )
+
+    def fix(self) -> Preview:
+        remedy = self.remedy
+        site = self._look(elevate=remedy.needs_host)
+        checks = [self._host_check(site)] if remedy.needs_host else []
+        if not checks or checks[0].state != "blocked":
+            checks += remedy.checks(site)
+        draft = Draft([])
+        if all(check.state != "blocked" for check in checks):
+            try:
+                command = remedy.consults(site)
+                site = replace_field(site, consulted=must_run(self.world, command, 120)) if command else site
+                draft = remedy.draft(site)
+                draft.notes += [f"The new file is the output of `{shlex.join(command)}`."] if command else []
+            except GputuiError as refusal:
+                checks.append(Check("Plan can be made", "blocked", str(refusal)))
+        if not remedy.needs_host and any(step.on_host for step in draft.steps):
+            self.access = self.world.host.elevate()
+            checks.append(self._host_check(site))
+        if self.request.smoke_test and "smoke_test" in remedy.options and draft.steps:
+            smoke = smoke_test(site.view)
+            draft.steps += [smoke] if smoke else []
+            draft.notes += [] if smoke else ["There is no smoke test: no image on this node is known to suit."]
+        return self._preview(f"{remedy.id} on {self.request.node}", site, checks, draft)
+
+    def _revisit(self, log: RunLog) -> tuple[Site, list[Check]]:
+        """Looks again at the place of an earlier run, and makes sure that it is the same place."""
+        plan, name = log.passes[0].plan, "Same cluster and node"
+        if log.running:
+            raise Blocked(f"run {log.id} is still running")
+        try:
+            site = self._look(elevate=plan.on_host)
+        except GputuiError as error:
+            raise Blocked(f"run {log.id} was made in context {log.passes[0].began.context}, and here {error}") from None
+        uid = site.view.node.metadata.uid
+        same = uid == plan.node_uid or (plan.on_host and not (uid and plan.node_uid))
+        why = f"this is not the {plan.request.node} of run {log.id}, made in context {log.passes[0].began.context}"
+        checks = [Check(name, "passed", "") if same else Check(name, "blocked", why)]
+        if plan.on_host:
+            checks.append(self._host_check(site))
+            if site.view.host_seen and plan.machine_id != self.world.collector.identity.machine_id:
+                checks.append(Check("Same machine", "blocked", "the run changed files on another machine"))
+        return site, checks
+
+    def rollback(self, log: RunLog) -> Preview:
+        if len(log.passes) > 1 and log.passes[-1].unfinished:
+            return self.resume(log)
+        if log.state == "rolled back":
+            raise Blocked(f"run {log.id} has been rolled back already")
+        site, checks = self._revisit(log)
+        first, restores = log.passes[0], []
+        conflicts: list[str] = []
+        attempted: list[Step] = [step for index, step in sorted(first.attempted.items()) if index not in first.released]
+        draft = Draft([])
+        if all(check.state != "blocked" for check in checks):
+            for inverse in filter(None, (step.inverse() for step in reversed(attempted))):
+                left, clashes = inverse.rebase(self.world)
+                restores += [replace(left, restores=True)] if left else []
+                conflicts += clashes
+            draft = self.remedy.undo(site, restores, attempted)
+            draft.notes += dict.fromkeys(filter(None, (step.permanent_effect for step in attempted)))
+            draft.notes += [] if draft.steps or draft.checks else ["Nothing is left to restore; this closes the run."]
+        title = f"Roll back {self.request.remedy} on {self.request.node}"
+        preview = self._preview(title, site, checks, draft, undoing=True)
+        return replace_field(preview, run=log.id, plan=replace(preview.plan, conflicts=tuple(map(plain, conflicts))))
+
+    def resume(self, log: RunLog) -> Preview:
+        last = log.passes[-1]
+        if not last.unfinished:
+            raise Blocked(f"run {log.id} has ended ({log.state}); there is nothing to resume")
+        site, checks = self._revisit(log)
+        shown = []
+        if all(check.state != "blocked" for check in checks):
+            for index, step in enumerate(last.plan.steps):
+                effect = step.in_effect(self.world) if index in last.attempted and not last.judged else None
+                done = index in last.done if effect is None else effect
+                shown.append(ShownStep(plain(f"{'Done' if done else 'To do'}: {step.title}")))
+            if len(last.done) < len(last.plan.steps):
+                checks += self.remedy.harm_checks(site, last.plan)
+            checks += self._rights(site, last.plan)
+        left = [step for index, step in enumerate(last.plan.steps) if index not in last.done]
+        # What was approved then is not asked again, but it is shown.
+        notes = [f"Approved earlier. {loss.what}: {some(loss.items)}." for step in left for loss in step.losses()]
+        return Preview(
+            f"Resume {'the rollback of ' * last.plan.undoing}{self.request.remedy} on {self.request.node}",
+            self.world.collector.context,
+            replace(last.plan, losses=()),
+            tuple(replace(check, detail=plain(check.detail)) for check in checks),
+            tuple(shown),
+            "" if last.plan.undoing else self.remedy.proof,
+            tuple(map(plain, notes)),
+            run=log.id,
+            resuming=True,
+            needs_password=self.access == "needs password",
+            in_cluster=site.view.in_cluster,
+        )

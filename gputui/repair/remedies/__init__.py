@@ -1,0 +1,28 @@
+"""Every remedy, by its public id."""
+
+from gputui.repair.remedies.base import Remedy
+from gputui.repair.remedies.cdi import RegenerateCdi
+from gputui.repair.remedies.cordons import DrainNode, QuarantineNode
+from gputui.repair.remedies.device_access import ProtectDeviceAccess, UseRunc
+from gputui.repair.remedies.discovery import PinPluginVersion, SetDiscoveryStrategy, SetRuntimeClass
+from gputui.repair.remedies.driver_container import DisableDriverContainer
+from gputui.repair.remedies.engine import ConfigureRuntime
+from gputui.repair.remedies.restarts import RestartPlugin, RestartValidator
+
+REMEDIES: dict[str, Remedy] = {
+    remedy.id: remedy()
+    for remedy in (
+        RestartPlugin,
+        RestartValidator,
+        RegenerateCdi,
+        SetDiscoveryStrategy,
+        PinPluginVersion,
+        SetRuntimeClass,
+        ConfigureRuntime,
+        ProtectDeviceAccess,
+        UseRunc,
+        DisableDriverContainer,
+        DrainNode,
+        QuarantineNode,
+    )
+}

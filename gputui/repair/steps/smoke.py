@@ -1,0 +1,91 @@
+"""A pod that asks for one GPU, as the last proof of a fix."""
+
+import copy
+
+from gputui.evidence.objects import Ref
+from gputui.evidence.snapshot import LogKey
+from gputui.repair.steps.base import Run, StepFailed
+from gputui.repair.steps.objects import CreateObject
+from gputui.repair.steps.pods import pods_on
+from gputui.repair.world import World
+from gputui.sources.cluster import Json
+from gputui.stack.fleet import Fleet
+from gputui.stack.node import NodeView
+from gputui.stack.pods import failure, short_status
+
+
+class SmokeTest(CreateObject, frozen=True, kw_only=True):
+    node: str
+    resource: str
+
+    def in_effect(self, world: World) -> None:
+        return None
+
+    def _like_plugin(self, view: NodeView | None) -> Json:
+        """The repair may have just changed the plugin's image or RuntimeClass."""
+        body = copy.deepcopy(self.body)
+        if view and view.plugin:
+            body["spec"]["containers"][0]["image"] = view.plugin.container.image
+            body["spec"]["runtimeClassName"] = view.plugin.pod.spec.runtime_class_name or None
+        return body
+
+    def apply(self, run: Run) -> None:
+        world = run.world
+        view = Fleet(world.collector.observe(only=self.node)).nodes.get(self.node)
+        started = world.cluster.get(self.ref) is not None
+        if not started and (view is None or view.allocatable.get(self.resource, 0) <= view.used[self.resource]):
+            run.say(f"skipped: no {self.resource} is free")
+            return
+        if not started:
+            world.cluster.create(self.ref, self._like_plugin(view))
+
+        def pending() -> str | None:
+            pod = next((pod for pod in pods_on(world, self.node) if Ref.to(pod) == self.ref), None)
+            if pod is None:
+                raise StepFailed("the smoke pod was deleted")
+            if pod.status.reason.startswith("OutOf") or "devices unavailable" in pod.status.message:
+                run.say("skipped: a workload took the last free GPU")
+                return None
+            why = next(filter(None, (failure(status, world.clock.now()) for status in pod.statuses)), None)
+            if not pod.finished and not why:
+                return f"the smoke pod is {short_status(pod)}"
+            log = world.collector.read_log(LogKey.of(pod, pod.spec.containers[0].name))
+            said = log.strip().partition("\n")[0] if isinstance(log, str) else ""
+            if pod.status.phase != "Succeeded":
+                raise StepFailed(f"the smoke pod failed: {said or why or pod.status.message}")
+            run.say(f"the smoke pod sees {said or 'its GPU'}")
+            return None
+
+        run.wait(pending)
+
+
+def smoke_test(view: NodeView) -> SmokeTest | None:
+    """Runs the `nvidia-smi` that the runtime injects, in the plugin's image, which the node already has."""
+    plugin = view.plugin
+    if plugin is None or not plugin.is_nvidias:
+        return None
+    resource = next((name for name in sorted(view.capacity) if view.capacity[name]), "nvidia.com/gpu")
+    container = {
+        "name": "smoke",
+        "image": plugin.container.image,
+        "command": ["nvidia-smi", "-L"],
+        "resources": {"limits": {resource: "1"}},
+        "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
+    }
+    spec = {
+        # Past the scheduler, because the node may be cordoned.
+        "nodeName": view.name,
+        "restartPolicy": "Never",
+        "activeDeadlineSeconds": 300,
+        "automountServiceAccountToken": False,
+        "tolerations": [{"operator": "Exists"}],
+        "containers": [container],
+    }
+    return SmokeTest(
+        title="After the proof, run a pod that asks for one GPU",
+        ref=Ref("Pod", f"gputui-smoke-{view.name}"[:253], plugin.pod.metadata.namespace),
+        fields={"spec": spec},
+        node=view.name,
+        resource=resource,
+        temporary=True,
+    )

@@ -1,0 +1,64 @@
+"""Decides how a repair ended, by watching the node."""
+
+from gputui.evidence.text import some
+from gputui.repair import proofs
+from gputui.repair.assessment import assess
+from gputui.repair.journal import Outcome
+from gputui.repair.plan import Plan
+from gputui.repair.remedies import REMEDIES
+from gputui.repair.steps.base import Run, StepFailed
+from gputui.stack import device_access
+from gputui.stack.fleet import Fleet
+
+_HOLDING = "the proof holds; watching that it lasts"
+
+
+def prove(run: Run, plan: Plan) -> None:
+    """Returns once the remedy's proof has held for a while. StepFailed if it does not."""
+    world, node, remedy = run.world, plan.request.node, REMEDIES[plan.request.remedy]
+    steady_for = world.steady_for if remedy.repairs(plan) and plan.node_uid else 0
+    since: float | None = None
+
+    def pending() -> str | None:
+        nonlocal since
+        evidence = world.collector.observe(focus=[node], only=node)
+        view = Fleet(evidence).nodes.get(node)
+        if view is None or (plan.node_uid and not {"Node", "Pod"} <= evidence.listed):
+            missing: str | None = evidence.gaps[0].why if evidence.gaps else f"node {node} is gone"
+        else:
+            missing = remedy.pending(view, plan)
+            if missing and proofs.is_hopeless(view, plan):
+                raise StepFailed(missing)
+        now = world.clock.monotonic()
+        since = None if missing else now if since is None else since
+        return missing or (_HOLDING if since is not None and now - since < steady_for else None)
+
+    try:
+        run.wait(pending)
+    except StepFailed:
+        if since is None:
+            raise
+        run.wait(pending)  # It came good just before the deadline.
+
+
+def conclude(run: Run, plan: Plan) -> tuple[Outcome, tuple[str, ...]]:
+    """For a proof that holds: what is still left to do, and whether other nodes have suffered."""
+    node, remedy = plan.request.node, REMEDIES[plan.request.remedy]
+    if not remedy.repairs(plan):
+        return "fixed", (f"{node} is cordoned. That repairs nothing; a rollback lifts our cordon.",)
+    others = [name for loss in plan.losses if loss.flag == "all-nodes" for name in loss.items]
+    fleet = Fleet(run.world.collector.observe(focus=[node], only=None if others else node))
+    assessment = assess(fleet)
+    for name in others:
+        view = fleet.nodes.get(name)
+        if view and view.plugin and (failures := view.failures(view.plugin.pod)):
+            raise StepFailed(f"the change broke the plugin on {name}: {failures[0].text}")
+    view = fleet.nodes.get(node)
+    if view is None or not view.in_cluster:
+        return "partly fixed", ("The host is repaired, but no cluster was seen to offer its GPUs.",)
+    left = [finding.summary for finding in assessment.diagnosis.problems if node in finding.nodes]
+    if cut_off := [pod.full_name for pod in device_access.cut_off_workloads(view)]:
+        left.append(f"Recreate these workloads, which lost their GPUs: {some(cut_off, 20)}.")
+    offered = f"{node} offers {sum(view.allocatable.values())} of {sum(view.capacity.values())} GPUs."
+    rolling = ["The DaemonSet may still be rolling on other nodes."] if others else []
+    return "partly fixed" if left else "fixed", (offered, *left, *rolling)

@@ -1,0 +1,1 @@
+"""Diagnoses, previews and runs as words, for both front ends."""

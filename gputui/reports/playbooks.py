@@ -1,0 +1,23 @@
+"""Playbooks, for reading."""
+
+from gputui.diagnosis.playbook import PLACEHOLDER, Playbook
+from gputui.reports.layout import table, wrapped
+
+
+def index(books: dict[str, Playbook]) -> str:
+    return table([(book.cause, book.summary) for book in books.values()])
+
+
+def as_text(book: Playbook) -> str:
+    parts = [wrapped(f"{book.cause}: {book.summary}"), wrapped(book.what)]
+    if book.look_alikes:
+        parts.append("Not to be confused:\n" + wrapped(book.look_alikes, "  "))
+    offers = {offer.id: offer for offer in reversed(book.remedies) if offer.status != "blocked"}
+    if offers:
+        parts.append(
+            "\n".join(["Remedies:", *(wrapped(f"{o.id}: {o.reason}", "  - ") for o in reversed(offers.values()))])
+        )
+    if book.next_steps:
+        steps = (wrapped(PLACEHOLDER.sub("...", step.do), "  - ") for step in book.next_steps)
+        parts.append("\n".join(["By hand:", *steps]))
+    return "\n\n".join(parts)

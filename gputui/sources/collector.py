@@ -1,0 +1,112 @@
+"""Gathers evidence from a cluster and the local host."""
+
+from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+from gputui.evidence.host import HostEvidence
+from gputui.evidence.objects import OBSERVED_KINDS, Metadata, Node, Object
+from gputui.evidence.snapshot import Evidence, Gap, LogKey
+from gputui.evidence.text import count
+from gputui.sources import host_scan
+from gputui.sources.clock import Clock
+from gputui.sources.cluster import Cluster, ClusterError, Listing
+from gputui.sources.host import Host
+from gputui.sources.identity import Identity
+from gputui.stack.attention import wanted_logs
+from gputui.stack.fleet import Fleet
+from gputui.stack.operator import advancing_work
+
+LOG_READERS = 8
+Lists = dict[str, tuple[Object, ...] | ClusterError]
+Logs = dict[LogKey, str | ClusterError]
+
+
+def _list_gaps(errors: dict[str, ClusterError]) -> Iterable[Gap]:
+    forbidden = [kind for kind, error in errors.items() if error.status == 403]
+    if forbidden:
+        how = "Ask for get, list and watch on them in all namespaces, as in the gputui-view role."
+        yield Gap(f"objects of kind {', '.join(forbidden)}", "forbidden", how)
+    if failed := [kind for kind in errors if kind not in forbidden]:
+        error = errors[failed[0]]
+        what = "the cluster" if len(failed) == len(OBSERVED_KINDS) else f"objects of kind {', '.join(failed)}"
+        how = "Log in again." if error.status == 401 else "Check the API server and the network, or pass --context."
+        yield Gap(what, str(error), how)
+
+
+def _log_gaps(errors: list[ClusterError]) -> Iterable[Gap]:
+    # 400 and 404: the container has not run yet, or its pod is gone.
+    if failed := [error for error in errors if error.status not in (400, 404)]:
+        how = "Ask for get on pods/log." if failed[0].status == 403 else "Check that the node's kubelet can be reached."
+        yield Gap(count(len(failed), "log"), str(failed[0]), how)
+
+
+class Collector:
+    def __init__(self, cluster: Cluster | Gap, host: Host, clock: Clock) -> None:
+        """`cluster` is a Gap when there is no way to connect."""
+        self.cluster = None if isinstance(cluster, Gap) else cluster
+        self._no_cluster = (cluster,) if isinstance(cluster, Gap) else ()
+        self.host = host
+        self.clock = clock
+        self.identity = Identity.of(host)
+
+    @property
+    def context(self) -> str:
+        return self.cluster.context if self.cluster else ""
+
+    def list(self, kind: str, fields: str = "") -> Listing:
+        assert self.cluster
+        try:
+            return self.cluster.list(kind, fields)
+        except ClusterError as error:
+            if error.status == 404 and kind == "ClusterPolicy":
+                return Listing([], "")  # No GPU Operator.
+            raise
+
+    def read_log(self, key: LogKey) -> str | ClusterError:
+        assert self.cluster
+        try:
+            return self.cluster.log(key)
+        except ClusterError as error:
+            return error
+
+    def assemble(self, lists: Lists, logs: Logs, hosts: dict[str, HostEvidence]) -> Evidence:
+        objects = {kind: found for kind, found in lists.items() if isinstance(found, tuple)}
+        gaps = [
+            *self._no_cluster,
+            *_list_gaps({kind: found for kind, found in lists.items() if isinstance(found, ClusterError)}),
+            *_log_gaps([found for found in logs.values() if isinstance(found, ClusterError)]),
+        ]
+        if hosts and not self.host.is_root():
+            gaps.append(Gap("this host's kernel log, journal and engine", "not root", "Run gputui as root."))
+        texts = {key: found for key, found in logs.items() if isinstance(found, str)}
+        return Evidence(self.clock.now(), self.context, objects, frozenset(objects), texts, hosts, tuple(gaps))
+
+    def scan_host(self, fleet: Fleet) -> dict[str, HostEvidence]:
+        """The local host under its node's name. With no nodes to match, any machine with a GPU counts."""
+        if "Node" in fleet.evidence.listed:
+            node = self.identity.among(fleet.evidence.all(Node))
+        else:
+            node = Node(Metadata(name=self.identity.hostname)) if host_scan.has_gpu(self.host) else None
+        if node is None:
+            return {}
+        view = fleet.nodes.get(node.name)
+        return {node.name: host_scan.scan(self.host, node, touch_driver=not (view and advancing_work(view)))}
+
+    def observe(self, focus: Collection[str] = (), only: str | None = None) -> Evidence:
+        """One fresh look. Nodes in `focus` get their logs read; `only` leaves all other nodes out."""
+        fields = {"Node": f"metadata.name={only}", "Pod": f"spec.nodeName={only}"} if only else {}
+
+        def listed(kind: str) -> tuple[Object, ...] | ClusterError:
+            try:
+                return tuple(self.list(kind, fields.get(kind, "")).items)
+            except ClusterError as error:
+                return error
+
+        with ThreadPoolExecutor(LOG_READERS + 1) as pool:
+            kinds = OBSERVED_KINDS if self.cluster else {}
+            lists = dict(zip(kinds, pool.map(listed, kinds), strict=True))
+            fleet = Fleet(self.assemble(lists, {}, {}))
+            hosts = pool.submit(self.scan_host, fleet)
+            keys = [k for name, view in fleet.gpu_nodes.items() for k in wanted_logs(view, name in focus)]
+            logs = dict(zip(keys, pool.map(self.read_log, keys), strict=True))
+            return self.assemble(lists, logs, hosts.result())

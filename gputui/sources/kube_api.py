@@ -1,0 +1,205 @@
+"""The real cluster. Responses go from raw bytes into structs, past the client's slow models."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Generic, TypeVar
+from urllib.parse import quote, urlencode
+
+import msgspec
+import urllib3
+
+from gputui.errors import GputuiError
+from gputui.evidence.objects import OBSERVED_KINDS, Metadata, Object, Ref
+from gputui.evidence.snapshot import LogKey
+from gputui.sources.cluster import FIELD_MANAGER, Change, ClusterError, Json, JsonPatch, Listing
+from gputui.sources.kubeconfig import connect
+
+LOG_LINES = 2000
+LOG_BYTES = 4 * 1024 * 1024
+_RESOURCES = {
+    "Node": ("v1", "nodes"),
+    "Pod": ("v1", "pods"),
+    "Event": ("v1", "events"),
+    "DaemonSet": ("apps/v1", "daemonsets"),
+    "RuntimeClass": ("node.k8s.io/v1", "runtimeclasses"),
+    "PodDisruptionBudget": ("policy/v1", "poddisruptionbudgets"),
+    "ClusterPolicy": ("nvidia.com/v1", "clusterpolicies"),
+    "Lease": ("coordination.k8s.io/v1", "leases"),
+    "SelfSubjectAccessReview": ("authorization.k8s.io/v1", "selfsubjectaccessreviews"),
+}
+Item = TypeVar("Item")
+
+
+class _List(msgspec.Struct, Generic[Item]):
+    metadata: Metadata
+    items: list[Item] | None = None
+
+
+class _WatchEvent(msgspec.Struct):
+    type: str
+    object: msgspec.Raw
+
+
+class _Status(msgspec.Struct):
+    code: int = 0
+    message: str = ""
+
+
+def _path(ref: Ref, named: bool = True) -> str:
+    version, resource = _RESOURCES[ref.kind]
+    namespace = f"/namespaces/{quote(ref.namespace, safe='')}" if ref.namespace else ""
+    name = f"/{quote(ref.name, safe='')}" if named else ""
+    return f"/{'api' if version == 'v1' else 'apis'}/{version}{namespace}/{resource}{name}"
+
+
+def _writing(dry_run: bool) -> dict[str, str]:
+    return {"fieldManager": FIELD_MANAGER} | ({"dryRun": "All"} if dry_run else {})
+
+
+def _delete_options(uid: str, dry_run: bool) -> Json:
+    return {"preconditions": {"uid": uid}, "dryRun": ["All"] if dry_run else []}
+
+
+class KubeApi:
+    def __init__(self, kubeconfig: str | None, context: str | None) -> None:
+        self._kubeconfig = kubeconfig
+        self._connection = connect(kubeconfig, context)
+        self._authenticating = threading.Lock()
+        self.context = self._connection.context
+
+    def _authenticate_again(self) -> None:
+        fresh = connect(self._kubeconfig, self.context)
+        # The file may have been rewritten for another cluster since.
+        if fresh.server == self._connection.server:
+            self._connection = fresh
+
+    @contextmanager
+    def _network(self) -> Iterator[None]:
+        try:
+            yield
+        except (urllib3.exceptions.HTTPError, OSError) as error:
+            cause = error.__cause__ or error
+            raise ClusterError(0, f"no answer from {self._connection.server}: {cause}") from None
+        except msgspec.DecodeError as error:
+            raise ClusterError(0, f"unreadable answer from {self._connection.server}: {error}") from None
+
+    def _open(
+        self, method: str, path: str, query: dict[str, str], body: object = None, patience: float = 15
+    ) -> urllib3.BaseHTTPResponse:
+        content_type = "application/json-patch+json" if method == "PATCH" else "application/json"
+        status = 0
+        for attempt in range(4):
+            try:
+                with self._authenticating:
+                    if status == 401:
+                        self._authenticate_again()
+                    headers = self._connection.headers()
+            except GputuiError as error:
+                raise ClusterError(401, str(error)) from None
+            response = self._connection.pool.urlopen(
+                method,
+                f"{self._connection.server}{path}?{urlencode(query)}",
+                body=None if body is None else msgspec.json.encode(body),
+                headers=headers | {"Content-Type": content_type, "User-Agent": FIELD_MANAGER},
+                timeout=urllib3.Timeout(connect=5, read=patience),
+                retries=False,
+                preload_content=False,
+            )
+            if response.status < 300:
+                return response
+            status, answer = response.status, response.read()
+            response.release_conn()
+            if status == 429 and not path.endswith("/eviction") and attempt < 3:
+                wait = response.headers.get("Retry-After", "")
+                time.sleep(min(int(wait), 5) if wait.isdecimal() else 1)
+            elif status != 401 or attempt:
+                break
+        try:
+            message = msgspec.json.decode(answer, type=_Status).message
+        except msgspec.DecodeError:
+            message = answer[:200].decode(errors="replace").strip()
+        raise ClusterError(status, message or f"HTTP status {status}")
+
+    def _send(self, method: str, path: str, query: dict[str, str], body: object = None) -> Json:
+        with self._network():
+            return msgspec.json.decode(self._open(method, path, query, body).data, type=Json)
+
+    def list(self, kind: str, fields: str = "") -> Listing:
+        with self._network():
+            response = self._open("GET", _path(Ref(kind, ""), False), {"fieldSelector": fields}, patience=30)
+            found = msgspec.json.decode(response.data, type=_List[OBSERVED_KINDS[kind]])  # type: ignore[valid-type]
+        return Listing(found.items or [], found.metadata.resource_version)
+
+    def watch(self, kind: str, version: str) -> Iterator[Change]:
+        # A hung server looks like a quiet one, so one watch is short enough to tell them apart.
+        seconds = 15 if kind == "Node" else 300
+        query = {"watch": "1", "resourceVersion": version, "allowWatchBookmarks": "true"}
+        decode = msgspec.json.Decoder(OBSERVED_KINDS[kind]).decode
+        with self._network():
+            query["timeoutSeconds"] = str(seconds)
+            response = self._open("GET", _path(Ref(kind, ""), False), query, patience=seconds + 5)
+            for line in response:
+                event = msgspec.json.decode(line, type=_WatchEvent)
+                if event.type == "ERROR":
+                    status = msgspec.json.decode(event.object, type=_Status)
+                    raise ClusterError(status.code, status.message)
+                if event.type == "BOOKMARK":
+                    # Its other fields are null, which the real kinds do not allow.
+                    yield Change(event.type, msgspec.json.decode(event.object, type=Object))
+                else:
+                    yield Change(event.type, decode(event.object))
+
+    def get(self, ref: Ref) -> Json | None:
+        try:
+            return self._send("GET", _path(ref), {})
+        except ClusterError as error:
+            if error.status == 404:
+                return None
+            raise
+
+    def log(self, key: LogKey) -> str:
+        query = {"container": key.container, "previous": str(key.previous).lower(), "tailLines": str(LOG_LINES)}
+        with self._network():
+            response = self._open("GET", _path(Ref("Pod", key.pod, key.namespace)) + "/log", query, patience=10)
+            # limitBytes would cut off the end, which is what matters.
+            tail = bytearray()
+            for chunk in response.stream():
+                tail += chunk
+                del tail[:-LOG_BYTES]
+        return tail.decode(errors="replace")
+
+    def create(self, ref: Ref, body: Json, dry_run: bool = False) -> Json:
+        typed = {"apiVersion": _RESOURCES[ref.kind][0], "kind": ref.kind} | body
+        return self._send("POST", _path(ref, False), _writing(dry_run), typed)
+
+    def patch(self, ref: Ref, operations: JsonPatch, dry_run: bool = False) -> Json:
+        return self._send("PATCH", _path(ref), _writing(dry_run), operations)
+
+    def _remove(self, method: str, path: str, query: dict[str, str], body: Json) -> None:
+        try:
+            self._send(method, path, query, body)
+        except ClusterError as error:
+            # 409: the name now belongs to another object, so ours is gone.
+            if error.status != 404 and not (error.status == 409 and "UID" in str(error)):
+                raise
+
+    def delete(self, ref: Ref, uid: str, dry_run: bool = False) -> None:
+        self._remove("DELETE", _path(ref), {"dryRun": "All"} if dry_run else {}, _delete_options(uid, dry_run))
+
+    def evict(self, ref: Ref, uid: str, dry_run: bool = False) -> None:
+        eviction = {
+            "apiVersion": "policy/v1",
+            "kind": "Eviction",
+            "metadata": {"name": ref.name, "namespace": ref.namespace},
+            "deleteOptions": _delete_options(uid, dry_run),
+        }
+        self._remove("POST", _path(ref) + "/eviction", _writing(dry_run), eviction)
+
+    def may(self, verb: str, ref: Ref) -> bool:
+        version, resource = _RESOURCES[ref.kind]
+        wanted = {"verb": verb, "group": version.rpartition("/")[0], "resource": resource}
+        attributes = wanted | {"namespace": ref.namespace, "name": ref.name}
+        review = self.create(Ref("SelfSubjectAccessReview", ""), {"spec": {"resourceAttributes": attributes}}, True)
+        return bool(review["status"]["allowed"])

@@ -1,0 +1,125 @@
+"""The machine that gputui runs on."""
+
+import fcntl
+import glob
+import os
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+
+from gputui.errors import Blocked, GputuiError
+from gputui.evidence.host import MISSING_PROGRAM, TIMED_OUT, Nvml, Probe
+from gputui.sources import file_scripts
+from gputui.sources.host import Access, File
+
+LARGEST_FILE = 8 * 1024 * 1024
+RUN_FOLDER = "/run/gputui"
+
+
+class LocalHost:
+    def __init__(self) -> None:
+        self._sudo: tuple[str, ...] = ()
+        self._hung: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+
+    def find(self, pattern: str) -> list[str]:
+        # glob hides a folder that it may not read, which would pass for an empty one.
+        with suppress(FileNotFoundError, NotADirectoryError):
+            os.scandir(re.split(r"[*?\[]", pattern)[0].rpartition("/")[0] or "/").close()
+        found = []
+        for path in glob.glob(pattern):  # noqa: PTH207 - the pattern is absolute
+            if Path(path).is_dir() and pattern.endswith("*"):
+                found += [f"{folder}/{name}" for folder, _, names in os.walk(path) for name in names]
+            elif Path(path).exists():
+                found.append(path)
+        return found
+
+    def read(self, path: str) -> str:
+        if not Path(path).is_file():
+            raise OSError(f"{path} is not a regular file")
+        with Path(path).open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+        if len(content) > LARGEST_FILE:
+            raise OSError(f"{path} is larger than {LARGEST_FILE >> 20} MiB")
+        return content.decode(errors="replace")
+
+    def run(self, argv: Sequence[str], timeout: float = 10) -> Probe:
+        return self._run(tuple(argv), timeout, self._sudo)
+
+    def _run(self, argv: tuple[str, ...], timeout: float, prefix: tuple[str, ...] = (), stdin: bytes = b"") -> Probe:
+        if (earlier := self._hung.get(argv)) and earlier.poll() is None:
+            return Probe(argv, TIMED_OUT, "", f"{argv[0]} is still hanging from an earlier call")
+        search_path = f"{os.environ.get('PATH', os.defpath)}:/usr/local/sbin:/usr/sbin:/sbin"
+        try:
+            # Its own process group keeps Ctrl-C from killing it halfway. A new session would lose sudo's ticket.
+            process = subprocess.Popen(
+                prefix + argv,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=os.environ | {"LC_ALL": "C", "PATH": search_path},
+                preexec_fn=os.setpgrp,
+            )
+        except OSError as error:
+            status = MISSING_PROGRAM if isinstance(error, FileNotFoundError) else 126
+            return Probe(argv, status, "", f"{argv[0]}: {error.strerror}")
+        try:
+            output, errors = process.communicate(stdin, timeout)
+        except subprocess.TimeoutExpired:
+            # A process that is stuck in the driver does not die, so nothing waits for it.
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGTERM if prefix else signal.SIGKILL)
+            self._hung[argv] = process
+            return Probe(argv, TIMED_OUT, "", f"{argv[0]} did not answer within {timeout:g} s")
+        complaint = errors.decode(errors="replace")
+        missing = prefix and complaint.startswith("sudo:") and "command not found" in complaint
+        return Probe(
+            argv, MISSING_PROGRAM if missing else process.returncode, output.decode(errors="replace"), complaint
+        )
+
+    def nvml(self, library: str | None) -> Nvml:
+        reader = str(Path(__file__).with_name("nvml_reader.py"))
+        probe = self._run((sys.executable, reader, *filter(None, [library])), 10)
+        if probe.exit:
+            return Nvml(error="ERROR_TIMEOUT" if probe.exit == TIMED_OUT else "ERROR_UNKNOWN")
+        return msgspec.json.decode(probe.stdout.splitlines()[-1], type=Nvml)
+
+    def is_root(self) -> bool:
+        return os.geteuid() == 0 or bool(self._sudo)
+
+    def elevate(self) -> Access:
+        if os.geteuid() == 0:
+            return "granted"
+        probe = self._run(("sudo", "-n", "sh", "-c", ":"), 10)
+        self._sudo = ("sudo", "-n", "--") if probe.exit == 0 else ()
+        return "granted" if self._sudo else "needs password" if "password" in probe.stderr else "denied"
+
+    def _must(self, doing: str, argv: Sequence[str], stdin: bytes = b"") -> str:
+        probe = self._run(tuple(argv), 30, self._sudo, stdin)
+        if probe.exit:
+            raise GputuiError(f"cannot {doing}: {probe.complaint}")
+        return probe.stdout
+
+    def load(self, path: str) -> File | None:
+        return file_scripts.parse_loaded(self._must(f"read {path}", file_scripts.load_command(path)))
+
+    def store(self, path: str, file: File | None) -> None:
+        self._must(f"write {path}", *file_scripts.store_command(path, file))
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        self._must("lock this host", ["mkdir", "-p", "-m", "755", RUN_FOLDER])
+        folder = os.open(RUN_FOLDER, os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise Blocked("another gputui is repairing this host; wait for it to end") from None
+            yield
+        finally:
+            os.close(folder)

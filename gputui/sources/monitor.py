@@ -1,0 +1,208 @@
+"""Keeps evidence current: one list and one watch for each kind, and logs only where they matter."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from datetime import datetime
+from queue import SimpleQueue
+
+from msgspec.structs import replace
+
+from gputui.evidence.host import HostEvidence
+from gputui.evidence.objects import OBSERVED_KINDS, Node, Object
+from gputui.evidence.snapshot import LogKey
+from gputui.sources import host_scan
+from gputui.sources.cluster import ClusterError
+from gputui.sources.collector import LOG_READERS, Collector, Lists, Logs
+from gputui.stack.attention import wanted_logs
+from gputui.stack.fleet import Fleet
+from gputui.stack.operator import work_under_way
+
+_HOST_SCAN_EVERY = 20.0
+_GPU_READING_EVERY = 2.0
+_LOG_AGE = {True: 3.0, False: 30.0}
+
+
+@dataclass(frozen=True)
+class Reading:
+    fleet: Fleet
+    # Lists, logs or the host are still on their way, so findings may be missing.
+    scanning: bool = False
+    # Set while the cluster's objects are those of an earlier time.
+    stale_since: datetime | None = None
+
+
+@dataclass
+class _Log:
+    # What the pod and node looked like when it was asked for; another state means another log.
+    state: object
+    asked: float
+    text: str | ClusterError | None = None
+    pending: bool = True
+
+
+class Monitor:
+    """All threads are daemons: a hung server or GPU must not keep the program from ending."""
+
+    def __init__(self, collector: Collector, publish: Callable[[Reading], None]) -> None:
+        self._collector = collector
+        self._publish = publish
+        self._lock = threading.Lock()
+        self._changed = threading.Event()
+        self._stopped = threading.Event()
+        self._host_due = threading.Event()
+        self._objects: dict[str, dict[str, Object]] = {}
+        self._errors: dict[str, tuple[ClusterError, datetime]] = {}
+        self._logs: dict[LogKey, _Log] = {}
+        self._log_requests: SimpleQueue[tuple[LogKey, _Log] | None] = SimpleQueue()
+        self._hosts: dict[str, HostEvidence] | None = None
+        self._fleet: Fleet | None = None
+        self._scanned_state: object = None
+        self._focus: str | None = None
+        self._kinds = list(OBSERVED_KINDS) if collector.cluster else []
+
+    def run(self) -> None:
+        """Publishes readings until `stop`. A bug in any thread is raised here, so that nothing stale looks live."""
+        failure: Future[None] = Future()
+
+        def guarded(work: Callable[..., None], *arguments: str) -> None:
+            try:
+                work(*arguments)
+            except Exception as error:
+                failure.set_exception(error)
+
+        jobs = [
+            *((self._follow, kind) for kind in self._kinds),
+            *[(self._read_logs,)] * LOG_READERS,
+            (self._scan_host,),
+        ]
+        for job in jobs:
+            threading.Thread(target=guarded, args=job, daemon=True).start()
+        while not self._stopped.is_set():
+            if failure.done():
+                failure.result()
+            self._changed.clear()
+            took = self._collector.clock.monotonic()
+            self._publish(self._reading())
+            took = self._collector.clock.monotonic() - took
+            self._changed.wait(_LOG_AGE[True] if self._focus else 10)
+            self._stopped.wait(min(max(0.02, 4 * took), 0.4))  # Gathers a burst of changes.
+
+    def stop(self) -> None:
+        for event in (self._stopped, self._changed, self._host_due):
+            event.set()
+        for _ in range(LOG_READERS):
+            self._log_requests.put(None)
+
+    def focus(self, node: str | None) -> None:
+        self._focus = node
+        self._changed.set()
+
+    def refresh(self) -> None:
+        for log in list(self._logs.values()):
+            log.asked = float("-inf")
+        self._host_due.set()
+        self._changed.set()
+
+    def _follow(self, kind: str) -> None:
+        assert self._collector.cluster
+        delay = 0.5
+        while not self._stopped.is_set():
+            try:
+                items, version = self._collector.list(kind)
+                with self._lock:
+                    self._objects[kind] = {item.full_name: item for item in items}
+                    self._errors.pop(kind, None)
+                self._changed.set()
+                while version and not self._stopped.is_set():
+                    for change in self._collector.cluster.watch(kind, version):
+                        version, delay = change.item.metadata.resource_version, 0.5
+                        self._apply(kind, change.type, change.item)
+                    self._stopped.wait(0.1)
+                self._stopped.wait(60)  # The kind is not installed, for now.
+            except ClusterError as error:
+                # 410: the server has forgotten our place, which a new list mends.
+                if error.status != 410:
+                    with self._lock:
+                        since = self._errors[kind][1] if kind in self._errors else self._collector.clock.now()
+                        self._errors[kind] = (error, since)
+                    self._changed.set()
+                self._stopped.wait(30 if error.status == 403 else delay)
+                delay = min(2 * delay, 8)
+
+    def _apply(self, kind: str, change: str, item: Object) -> None:
+        if change == "BOOKMARK":
+            return
+        with self._lock:
+            if change == "DELETED":
+                self._objects[kind].pop(item.full_name, None)
+            else:
+                self._objects[kind][item.full_name] = item
+        self._changed.set()
+
+    def _read_logs(self) -> None:
+        while request := self._log_requests.get():
+            key, log = request
+            log.text, log.pending = self._collector.read_log(key), False
+            self._changed.set()
+
+    def _scan_host(self) -> None:
+        clock, scanned = self._collector.clock, float("-inf")
+        self._host_due.wait()
+        while not self._stopped.is_set():
+            assert self._fleet
+            hosts = self._hosts
+            if self._host_due.is_set() or clock.monotonic() - scanned > _HOST_SCAN_EVERY:
+                self._host_due.clear()
+                hosts, scanned = self._collector.scan_host(self._fleet), clock.monotonic()
+            elif hosts and (view := self._fleet.nodes.get(self._focus or "")) and view.name in hosts:
+                seen = hosts[view.name]
+                gpus = None if work_under_way(view) else host_scan.read_gpus(self._collector.host, seen)
+                hosts = {view.name: replace(seen, nvml=gpus)}
+            if hosts != self._hosts:
+                self._hosts = hosts
+                self._changed.set()
+            self._host_due.wait(_GPU_READING_EVERY)
+
+    def _request_logs(self, fleet: Fleet) -> None:
+        now, wanted = self._collector.clock.monotonic(), {}
+        for name, view in fleet.gpu_nodes.items():
+            for key in wanted_logs(view, name == self._focus):
+                pod = next(p for p in view.pods if (p.metadata.namespace, p.name) == key[:2])
+                state = (pod.metadata.uid, [each.restart_count for each in pod.statuses], view.allocatable)
+                log = self._logs.get(key)
+                if log is None or log.state != state:
+                    log = _Log(state, now)
+                    self._log_requests.put((key, log))
+                elif not log.pending and now - log.asked > _LOG_AGE[name == self._focus]:
+                    log.asked, log.pending = now, True
+                    self._log_requests.put((key, log))
+                wanted[key] = log
+        self._logs = wanted
+
+    def _reading(self) -> Reading:
+        with self._lock:
+            lists: Lists = {kind: error for kind, (error, _) in self._errors.items()}
+            lists |= {kind: tuple(items.values()) for kind, items in self._objects.items()}
+            stale = [since for kind, (_, since) in self._errors.items() if kind in self._objects]
+        logs: Logs = {key: log.text for key, log in self._logs.items() if log.text is not None}
+        self._fleet = Fleet(self._collector.assemble(lists, logs, self._hosts or {}), self._fleet)
+        listing = len(lists) < len(self._kinds)
+        if not listing:
+            if (state := self._local_state(self._fleet)) != self._scanned_state:
+                self._scanned_state = state
+                self._host_due.set()
+            if not stale:
+                self._request_logs(self._fleet)
+        unread = any(key not in logs or log.text is None for key, log in self._logs.items())
+        return Reading(self._fleet, listing or unread or self._hosts is None, min(stale, default=None))
+
+    def _local_state(self, fleet: Fleet) -> object:
+        """What the cluster shows of this host. When that changes, the host probably has too."""
+        node = self._collector.identity.among(fleet.evidence.all(Node))
+        if node is None:
+            return "not a node"
+        view = fleet.nodes[node.name]
+        pods = [(pod.metadata.uid, pod.ready) for pods in view.stack_pods.values() for pod in pods]
+        return view.allocatable, view.ready, pods

@@ -1,0 +1,1 @@
+"""What observations mean for NVIDIA's stack. Pure: nothing here does I/O."""

@@ -1,0 +1,90 @@
+"""The GPUs on the PCI bus, and the driver as the host shows it."""
+
+import posixpath
+import re
+from functools import cached_property
+
+from gputui.evidence.host import HostEvidence
+from gputui.evidence.snapshot import Clue
+
+CONTAINER_ROOT = "/run/nvidia/driver"
+_DISPLAY_CLASSES = ("0x0300", "0x0302")
+_LIBRARY = re.compile(r"libnvidia-ml\.so\.(\d+\.[\d.]+)$")
+
+
+class Driver:
+    def __init__(self, host: HostEvidence) -> None:
+        self.host = host
+
+    @cached_property
+    def pci_gpus(self) -> list[str] | None:
+        """Bus addresses; None when the bus was not seen."""
+        if self.host.exists("/sys/bus/pci/devices/*/vendor") is None:
+            return None
+        folders = map(posixpath.dirname, self.host.paths("/sys/bus/pci/devices/*/vendor"))
+        return [
+            posixpath.basename(folder)
+            for folder in folders
+            if (self.host.text(f"{folder}/vendor") or "").strip() == "0x10de"
+            and (self.host.text(f"{folder}/class") or "").startswith(_DISPLAY_CLASSES)
+        ]
+
+    def pci_driver(self, address: str) -> str | None:
+        match = re.search(r"(?m)^DRIVER=(\S+)", self.host.text(f"/sys/bus/pci/devices/{address}/uevent") or "")
+        return match[1] if match else None
+
+    @cached_property
+    def modules(self) -> set[str] | None:
+        text = self.host.text("/proc/modules")
+        return None if text is None else {line.split(" ", 1)[0] for line in text.splitlines()}
+
+    @property
+    def loaded(self) -> bool | None:
+        if self.host.exists("/proc/driver/nvidia/version"):
+            return True
+        return None if self.modules is None else "nvidia" in self.modules
+
+    @property
+    def version(self) -> str | None:
+        first_line = (self.host.text("/proc/driver/nvidia/version") or "").partition("\n")[0]
+        match = re.search(r"\s(\d{3}\.\d+(?:\.\d+)?)\s", first_line + " ")
+        return match[1] if match else None
+
+    def libraries(self, root: str = "") -> dict[str, str]:
+        """The NVML libraries under a driver root, by version."""
+        paths = self.host.paths(f"{root}/usr/lib*/libnvidia-ml.so.*")
+        return {match[1]: path for path in paths if (match := _LIBRARY.search(path))}
+
+    @property
+    def in_container(self) -> bool:
+        return self.version in self.libraries(CONTAINER_ROOT)
+
+    def working(self) -> list[Clue]:
+        """Proof that the GPUs answer on the host, whoever installed the driver."""
+        nvml = self.host.nvml
+        if nvml and any(gpu.error for gpu in nvml.gpus):
+            return []
+        if listed := re.findall(r"(?m)^GPU \d+:.*", self.host.output("nvidia-smi") or ""):
+            return [Clue("nvidia-smi -L on the host", listed[0])]
+        if nvml and nvml.gpus and not nvml.error:
+            return [Clue("NVML on the host", f"driver {nvml.driver_version} serves {len(nvml.gpus)} GPU(s)")]
+        return []
+
+    def installed_on_host(self) -> list[Clue]:
+        """Proof of a driver that needs no container. Loaded modules are none, nor are left-over libraries."""
+        listed = re.findall(r"(?m)^GPU \d+:.*", self.host.output("nvidia-smi") or "")
+        if not listed or self.in_container:
+            return []
+        return [Clue("the host's own nvidia-smi -L", listed[0])]
+
+    def mismatch(self) -> list[Clue]:
+        smi, nvml = self.host.probes.get("nvidia-smi"), self.host.nvml
+        clues = []
+        if smi and "Driver/library version mismatch" in smi.stdout + smi.stderr:
+            clues.append(Clue("nvidia-smi on the host", "Driver/library version mismatch"))
+        elif nvml and nvml.error == "ERROR_LIB_RM_VERSION_MISMATCH":
+            clues.append(Clue("NVML on the host", nvml.error))
+        if self.in_container or not clues:
+            return []
+        installed = ", ".join(self.libraries()) or "another version"
+        return [*clues, Clue("/proc/driver/nvidia/version", f"module {self.version}, libraries {installed}")]

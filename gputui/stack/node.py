@@ -1,0 +1,247 @@
+"""One node, with everything that was observed about it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from gputui.evidence.host import UNSEEN_HOST, HostEvidence
+from gputui.evidence.objects import (
+    ClusterPolicy,
+    DaemonSet,
+    Event,
+    Node,
+    Pod,
+    PodDisruptionBudget,
+    RuntimeClass,
+    condition,
+)
+from gputui.evidence.snapshot import Clue, LogKey
+from gputui.stack import pods as pod_state
+from gputui.stack.cdi import Cdi
+from gputui.stack.driver import Driver
+from gputui.stack.engine import Engine
+from gputui.stack.plugin import Plugin
+from gputui.stack.roles import Role, main_container, role_of
+from gputui.stack.toolkit import Toolkit
+from gputui.stack.versions import image_version
+
+GRACE = timedelta(minutes=15)
+_GPU_LABELS = ("nvidia.com/gpu.product", "cloud.google.com/gke-accelerator", "k8s.amazonaws.com/accelerator")
+
+
+@dataclass(frozen=True)
+class Shared:
+    """The cluster-wide objects that bear on every node."""
+
+    listed: frozenset[str]
+    daemonsets: dict[Role, list[DaemonSet]]
+    policy: ClusterPolicy | None
+    runtime_classes: dict[str, RuntimeClass]
+    budgets: tuple[PodDisruptionBudget, ...]
+    some_node_offers_gpus: bool
+
+
+@dataclass(frozen=True)
+class NodeView:
+    node: Node
+    pods: tuple[Pod, ...]
+    events: tuple[Event, ...]
+    logs: dict[LogKey, str]
+    host: HostEvidence
+    shared: Shared
+    now: datetime
+
+    @property
+    def name(self) -> str:
+        return self.node.name
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return self.node.metadata.labels
+
+    @property
+    def in_cluster(self) -> bool:
+        """False for a host whose Node object was not seen."""
+        return bool(self.node.metadata.uid or self.node.status.conditions)
+
+    @property
+    def pods_seen(self) -> bool:
+        return (self.in_cluster or bool(self.pods)) and "Pod" in self.shared.listed
+
+    @property
+    def host_seen(self) -> bool:
+        return self.host != UNSEEN_HOST
+
+    @property
+    def ready(self) -> bool | None:
+        ready = condition(self.node.status.conditions, "Ready")
+        return ready.status == "True" if ready else None
+
+    @cached_property
+    def capacity(self) -> dict[str, int]:
+        return pod_state.gpu_amounts(self.node.status.capacity)
+
+    @cached_property
+    def allocatable(self) -> dict[str, int]:
+        return pod_state.gpu_amounts(self.node.status.allocatable)
+
+    @cached_property
+    def used(self) -> Counter[str]:
+        return sum((pod_state.gpu_requests(pod) for pod in self.gpu_pods if not pod.finished), Counter())
+
+    @cached_property
+    def withheld(self) -> dict[str, int]:
+        """GPUs that the kubelet knows of and does not offer."""
+        short = {name: total - self.allocatable.get(name, 0) for name, total in self.capacity.items()}
+        return {name: missing for name, missing in short.items() if missing > 0}
+
+    @property
+    def offers_all_gpus(self) -> bool:
+        return any(self.allocatable.values()) and not self.withheld
+
+    @cached_property
+    def has_gpus(self) -> bool:
+        """Whether anything shows a GPU. A plugin pod does not: the static manifest runs on every node."""
+        return bool(
+            self.capacity
+            or self.driver.pci_gpus
+            or self.driver.loaded
+            or self.labels.get("nvidia.com/gpu.present") == "true"
+            or any(label in self.labels for label in _GPU_LABELS)
+            or any(k.startswith("feature.node.kubernetes.io/pci-") and "10de" in k for k in self.labels)
+        )
+
+    @property
+    def is_bystander(self) -> bool:
+        """The plugin idles here, nothing shows a GPU, and it works elsewhere: most likely a CPU node."""
+        idle = self.plugin is not None and self.plugin.pod.ready and not self.has_gpus
+        return idle and (self.shared.some_node_offers_gpus or self.driver.pci_gpus == [])
+
+    @cached_property
+    def stack_pods(self) -> dict[Role, list[Pod]]:
+        """Newest first, and terminating pods last."""
+        found: dict[Role, list[Pod]] = {}
+        for pod in self.pods:
+            if role := role_of(pod.metadata, pod.spec):
+                found.setdefault(role, []).append(pod)
+        for pods in found.values():
+            pods.sort(
+                key=lambda p: (not p.metadata.deletion_timestamp, p.metadata.creation_timestamp or self.now),
+                reverse=True,
+            )
+        return {role: found[role] for role in Role if role in found}
+
+    def pod(self, role: Role) -> Pod | None:
+        return self.stack_pods.get(role, [None])[0]
+
+    @cached_property
+    def gpu_pods(self) -> list[Pod]:
+        """Workloads that use GPUs, finished ones included."""
+        return [p for p in self.pods if pod_state.uses_gpus(p) and not role_of(p.metadata, p.spec)]
+
+    def daemonset_of(self, pod: Pod) -> DaemonSet | None:
+        owner = pod.controller
+        wanted = f"{pod.metadata.namespace}/{owner.name}" if owner and owner.kind == "DaemonSet" else None
+        every = (each for group in self.shared.daemonsets.values() for each in group)
+        return next((each for each in every if each.full_name == wanted), None)
+
+    @cached_property
+    def plugin(self) -> Plugin | None:
+        pod = self.pod(Role.PLUGIN)
+        if pod is None:
+            return None
+        key = LogKey.of(pod, main_container(pod.spec).name)
+        log = self.logs.get(key)
+        if not log and self.failures(pod):
+            log = self.logs.get(key._replace(previous=True), log)
+        return Plugin(pod, self.daemonset_of(pod), log)
+
+    @cached_property
+    def driver(self) -> Driver:
+        return Driver(self.host)
+
+    @cached_property
+    def engine(self) -> Engine:
+        return Engine(self.node, self.host)
+
+    @cached_property
+    def toolkit(self) -> Toolkit:
+        pod = self.pod(Role.TOOLKIT)
+        return Toolkit(self.host, self.engine, image_version(main_container(pod.spec).image) if pod else None)
+
+    @cached_property
+    def cdi(self) -> Cdi:
+        return Cdi(self.host, self.toolkit.spec_folders)
+
+    def handler_of(self, pod: Pod) -> str:
+        """The runtime handler that the pod names; empty for the engine's default."""
+        name = pod.spec.runtime_class_name
+        return known.handler if (known := self.shared.runtime_classes.get(name)) else name
+
+    def under_nvidia_runtime(self, pod: Pod) -> bool | None:
+        handler, runtimes = self.handler_of(pod), self.engine.runtimes
+        if runtimes:
+            return runtimes.is_nvidia(handler or runtimes.default)
+        return "nvidia" in handler if handler else None
+
+    def failures(self, pod: Pod) -> list[Clue]:
+        """What the kubelet says is wrong with the pod now."""
+        source = f"pod {pod.full_name}"
+        if pod.metadata.deletion_timestamp:
+            return []
+        if pod.status.phase == "Failed" and pod.status.message:
+            return [Clue(source, f"{pod.status.reason}: {pod.status.message}")]
+        return [
+            Clue(f"{source} ({status.name})", why)
+            for status in pod.statuses
+            if (why := pod_state.failure(status, self.now))
+        ]
+
+    def warnings(self, pod: Pod) -> list[Clue]:
+        """Recent warning events of a pod that is not well."""
+        if pod.ready or pod.finished:
+            return []
+        return [
+            Clue(f"event on {pod.full_name}", f"{event.reason}: {event.message.strip()}")
+            for event in self.events
+            if event.type == "Warning"
+            and event.reason not in ("BackOff", "FailedScheduling")
+            and (event.involved_object.namespace, event.involved_object.name) == (pod.metadata.namespace, pod.name)
+            and event.involved_object.uid in ("", pod.metadata.uid)
+            and (event.last_seen is None or self.now - event.last_seen < GRACE)
+        ]
+
+    def is_history(self, pod: Pod) -> bool:
+        """A pod that ended well, or ended before the last hour or before the plugin last came back."""
+        if pod.status.phase != "Failed":
+            return pod.finished
+        ended = pod_state.last_progress(pod)
+        recovered = pod_state.last_progress(self.plugin.pod) if self.plugin and self.offers_all_gpus else None
+        return ended is not None and (self.now - ended > 4 * GRACE or bool(recovered and ended < recovered))
+
+    def current_logs(self, pod: Pod) -> list[LogKey]:
+        """The logs that describe the pod's present, read or not."""
+        keys = []
+        for status in pod.statuses:
+            failing = pod_state.failure(status, self.now)
+            if failing or status.state.running:
+                keys.append(LogKey.of(pod, status.name))
+            if failing and status.restart_count and not status.state.terminated:
+                keys.append(LogKey.of(pod, status.name, previous=True))
+        return keys
+
+    def said_by(self, pod: Pod) -> list[Clue]:
+        """The pod's failures, warnings and whole current logs."""
+        logs = [Clue(str(key), self.logs[key]) for key in self.current_logs(pod) if key in self.logs]
+        return self.failures(pod) + self.warnings(pod) + logs
+
+    @cached_property
+    def advancing(self) -> bool:
+        """Whether the node or one of the stack's pods started something recently."""
+        ready = condition(self.node.status.conditions, "Ready")
+        times = [pod_state.last_progress(pod) for pods in self.stack_pods.values() for pod in pods]
+        times.append(ready.last_transition_time if ready and self.ready else self.node.metadata.creation_timestamp)
+        times += [e.last_seen for e in self.events if e.reason in ("NodeNotSchedulable", "GPUDriverUpgrade")]
+        times += [daemonset.metadata.creation_timestamp for daemonset in self.shared.daemonsets.get(Role.PLUGIN, [])]
+        return any(time and self.now - time < GRACE for time in times)

@@ -1,0 +1,102 @@
+"""The GPU Operator's labels, driver work and validator stages on one node."""
+
+import re
+
+from gputui.evidence.objects import Pod
+from gputui.evidence.snapshot import Clue, LogKey
+from gputui.evidence.text import lines_matching
+from gputui.stack.driver import CONTAINER_ROOT
+from gputui.stack.node import NodeView
+from gputui.stack.roles import Role, main_container
+from gputui.stack.versions import Version, find_version, image_version
+
+DEPLOY = "nvidia.com/gpu.deploy."
+DRIVER_LABEL = f"{DEPLOY}driver"
+UPGRADE_LABEL = "nvidia.com/gpu-driver-upgrade-state"
+MIG_LABEL = "nvidia.com/mig.config.state"
+VALIDATIONS = "/run/nvidia/validations"
+
+_PAUSED_FOR_DRIVER = "paused-for-driver-upgrade"
+_UPGRADE_AT_REST = ("", "upgrade-done", "upgrade-required", "upgrade-failed")
+_HOST_DRIVER_SAID = re.compile(r"IS_HOST_DRIVER=true|already pre-installed on the node")
+
+
+def resumed_labels(labels: dict[str, str]) -> dict[str, str]:
+    """For each label that the driver manager has paused, the value that it would restore."""
+    return {
+        name: value.replace(_PAUSED_FOR_DRIVER, "").strip("_") or "true"
+        for name, value in labels.items()
+        if name.startswith(DEPLOY) and _PAUSED_FOR_DRIVER in value
+    }
+
+
+def paused_labels(view: NodeView) -> list[Clue]:
+    return [
+        Clue(f"labels of {view.name}", f"{name}={value}")
+        for name, value in view.labels.items()
+        if name.startswith(DEPLOY) and "paused-for-" in value
+    ]
+
+
+def operator_version(view: NodeView) -> Version | None:
+    if pod := view.pod(Role.VALIDATOR):
+        return image_version(main_container(pod.spec).image)
+    policy = view.shared.policy
+    return find_version(policy.spec.validator.version) if policy else None
+
+
+def work_under_way(view: NodeView) -> str | None:
+    """The driver or MIG work that the node is in, advancing or not."""
+    if view.labels.get(MIG_LABEL) in ("pending", "rebooting"):
+        return "a MIG change"
+    if view.labels.get(UPGRADE_LABEL, "") not in _UPGRADE_AT_REST:
+        return "a driver upgrade"
+    driver = view.pod(Role.DRIVER)
+    return "a driver installation" if driver and not driver.ready else None
+
+
+def advancing_work(view: NodeView) -> str | None:
+    """Work that shows no error and moved recently, so that nobody should interfere."""
+    pods = filter(None, (view.pod(Role.DRIVER), view.pod(Role.MIG_MANAGER)))
+    if any(view.failures(pod) or (not pod.ready and _has_crashed(pod)) for pod in pods):
+        return None
+    return work_under_way(view) if view.advancing else None
+
+
+def _has_crashed(pod: Pod) -> bool:
+    ended = (status.last_state.terminated for status in pod.statuses if not status.ready)
+    return any(each and each.exit_code and each.reason != "Unknown" for each in ended)
+
+
+def host_driver(view: NodeView) -> list[Clue]:
+    """Positive evidence that the node has a driver of its own."""
+    driver_pod = view.pod(Role.DRIVER)
+    if driver_pod and driver_pod.ready:
+        return []
+    if "nvidia-smi" in view.host.probes:
+        return view.driver.installed_on_host()
+    if view.labels.get(DRIVER_LABEL) == "pre-installed":
+        return [Clue(f"labels of {view.name}", f"{DRIVER_LABEL}=pre-installed")]
+    said = view.said_by(driver_pod) if driver_pod else []
+    if (plugin := view.plugin) and plugin.log and plugin.pod.ready:
+        said.append(Clue(str(LogKey.of(plugin.pod, plugin.container.name)), plugin.log))
+    return [Clue(c.source, line) for c in said for line in lines_matching(_HOST_DRIVER_SAID, c.text, 1)]
+
+
+def needs_no_driver_container(view: NodeView) -> list[Clue]:
+    """Signs of a host driver that are good enough for a diagnosis, though not for removing a driver."""
+    if found := host_driver(view):
+        return found
+    policy = view.shared.policy
+    if policy and policy.spec.driver.enabled is False and not view.pod(Role.DRIVER):
+        return [Clue(f"ClusterPolicy {policy.name}", "driver.enabled=false")]
+    if view.labels.get(DRIVER_LABEL) == "false":
+        return [Clue(f"labels of {view.name}", f"{DRIVER_LABEL}=false")]
+    return []
+
+
+def plugin_root_is_wrong(view: NodeView) -> list[Clue]:
+    plugin = view.plugin
+    if plugin and plugin.driver_root.rstrip("/") == CONTAINER_ROOT and needs_no_driver_container(view):
+        return [Clue(f"settings of {plugin.pod.full_name}", f"nvidiaDriverRoot is {CONTAINER_ROOT}")]
+    return []

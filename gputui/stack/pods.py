@@ -1,0 +1,105 @@
+"""What a pod asks for, and whether it is failing now."""
+
+from collections import Counter
+from datetime import datetime, timedelta
+
+from gputui.evidence.objects import Container, ContainerStatus, Pod, Quantities
+
+_ORDINARY_WAITS = ("", "PodInitializing", "ContainerCreating")
+_SUFFIXES = {"k": 1000, "Ki": 1024, "M": 1000**2}
+_SETTLING_TIME = timedelta(minutes=2)
+
+
+def gpu_amounts(quantities: Quantities) -> dict[str, int]:
+    """Whole GPUs, shared replicas and MIG instances. The API prints 1000 as `1k`."""
+    amounts = {}
+    for name, quantity in quantities.items():
+        if name.startswith("nvidia.com/") and not name.startswith(
+            ("nvidia.com/hostdev", "nvidia.com/mlnx", "nvidia.com/sriov", "nvidia.com/rdma", "nvidia.com/roce")
+        ):
+            digits = str(quantity).rstrip("kKiM")
+            scale = _SUFFIXES.get(str(quantity)[len(digits) :], 1)
+            amounts[name] = int(digits) * scale if digits.isdecimal() else 0
+    return amounts
+
+
+def gpu_requests(pod: Pod) -> Counter[str]:
+    """As the scheduler counts: init containers run one at a time, sidecars all along."""
+
+    def asked(container: Container) -> Counter[str]:
+        return Counter(gpu_amounts(container.resources.limits or container.resources.requests))
+
+    running: Counter[str] = sum(map(asked, pod.spec.containers), Counter())
+    starting: Counter[str] = Counter()
+    for container in pod.spec.init_containers:
+        if container.restart_policy == "Always":
+            running += asked(container)
+        else:
+            starting |= asked(container)
+    return running | starting
+
+
+def uses_gpus(pod: Pod) -> bool:
+    """Asks for GPUs, or takes them past the scheduler through the environment."""
+    return any(
+        any(gpu_amounts(each.resources.limits or each.resources.requests).values())
+        or each.variable("NVIDIA_VISIBLE_DEVICES") not in (None, "", "none", "void")
+        for each in pod.spec.containers + pod.spec.init_containers
+    )
+
+
+def is_mirror(pod: Pod) -> bool:
+    return "kubernetes.io/config.mirror" in pod.metadata.annotations
+
+
+def is_evictable(pod: Pod) -> bool:
+    """A drain leaves out mirror and DaemonSet pods, which would only come back."""
+    by_daemonset = pod.controller is not None and pod.controller.kind == "DaemonSet"
+    return not (is_mirror(pod) or by_daemonset or pod.finished)
+
+
+def empty_dirs(pod: Pod) -> tuple[str, ...]:
+    return tuple(volume.name for volume in pod.spec.volumes if volume.empty_dir is not None)
+
+
+def failure(status: ContainerStatus, now: datetime) -> str | None:
+    """Why the container is failing now. A crash that it has recovered from is history."""
+    state, last = status.state, status.last_state.terminated
+    if state.waiting and state.waiting.reason not in _ORDINARY_WAITS:
+        crashed = state.waiting.reason == "CrashLoopBackOff"
+        detail = (last.message or f"exit status {last.exit_code}") if crashed and last else state.waiting.message
+        return f"{state.waiting.reason}: {detail}".rstrip(": ")
+    # After a reboot, every container has ended with the reason Unknown.
+    if state.terminated and state.terminated.exit_code and state.terminated.reason != "Unknown":
+        ended = state.terminated
+        return f"{ended.reason}: {ended.message or f'exit status {ended.exit_code}'}"
+    if state.running and last and last.exit_code and last.reason != "Unknown" and status.restart_count > 1:
+        started = state.running.started_at
+        if started and now - started < _SETTLING_TIME and (not status.ready or status.restart_count > 3):
+            return f"restarted {status.restart_count} times, last with exit status {last.exit_code}"
+    return None
+
+
+def last_progress(pod: Pod) -> datetime | None:
+    times = [pod.metadata.creation_timestamp]
+    for status in pod.statuses:
+        times.append(status.state.running.started_at if status.state.running else None)
+        times.append(status.state.terminated.finished_at if status.state.terminated else None)
+    return max(filter(None, times), default=None)
+
+
+def short_status(pod: Pod) -> str:
+    """The STATUS column of `kubectl get pods`."""
+    if pod.metadata.deletion_timestamp:
+        return "Terminating"
+    if pod.finished:
+        return pod.status.reason or ("Completed" if pod.status.phase == "Succeeded" else "Error")
+    for index, status in enumerate(pod.status.init_container_statuses):
+        phase = status.state.waiting or status.state.terminated
+        if not status.ready and not (status.state.terminated and status.state.terminated.exit_code == 0):
+            failing = phase and phase.reason not in _ORDINARY_WAITS
+            return f"Init:{phase.reason if phase and failing else f'{index}/{len(pod.spec.init_containers)}'}"
+    for status in pod.status.container_statuses:
+        if phase := status.state.waiting or status.state.terminated:
+            return phase.reason
+    return pod.status.phase

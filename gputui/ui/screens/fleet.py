@@ -1,0 +1,152 @@
+"""The first screen: what is wrong, and on which nodes."""
+
+from typing import ClassVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widgets import Input, Static
+
+from gputui.diagnosis.findings import Finding
+from gputui.diagnosis.matching import Verdict
+from gputui.repair.assessment import Assessment
+from gputui.ui.marks import mark, text
+from gputui.ui.screens.base import LiveScreen
+from gputui.ui.widgets import panels
+from gputui.ui.widgets.choices import FindingList, hanging
+from gputui.ui.widgets.table import LiveTable, Row
+
+_WORST_FIRST = ("broken", "in-progress", "unknown", "healthy")
+WIDE = 120
+
+
+class FleetScreen(LiveScreen):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f", "fix", "fix"),
+        Binding("r", "remedies", "remedies"),
+        Binding("l", "logs", "logs"),
+        Binding("slash", "filter", "filter", key_display="/"),
+        Binding("escape", "back", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._findings = FindingList("Findings")
+        self._nodes = LiveTable("Nodes", id="nodes")
+        self._filter = Input(placeholder="node, state or cause", compact=True, id="filter")
+        self._rows: dict[tuple[str, bool], tuple[Verdict, Row]] = {}
+        self._user_has_moved = False
+
+    def content(self) -> ComposeResult:
+        self._findings.display = self._filter.display = False
+        yield Static(id="reminders")
+        yield self._findings
+        yield Static(mark("waiting", "Connecting…"), id="all-clear", classes="panel")
+        yield self._nodes
+        with VerticalScroll(id="not-seen", classes="panel") as scroll:
+            scroll.border_title, scroll.display = "Not seen", False
+            yield Static()
+        yield self._filter
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_key(self) -> None:
+        self._user_has_moved = True
+
+    def _all_clear(self, assessment: Assessment) -> RenderableType:
+        reading, gaps = self.gputui.reading, assessment.diagnosis.not_seen
+        if assessment.diagnosis.findings:
+            return text("No finding matches the filter.", "dim")
+        if reading is None or reading.scanning:
+            return mark("waiting", "Scanning…")
+        if reading.stale_since:
+            return mark("broken", "The cluster does not answer. What is shown may no longer be true.")
+        if not assessment.is_conclusive():
+            return mark(
+                "unknown", "Nothing found, but too little is visible to call it healthy." + " See below." * bool(gaps)
+            )
+        if "in-progress" in assessment.diagnosis.nodes.values():
+            return mark("waiting", "Nothing is broken. Some nodes are still starting or upgrading.")
+        return mark("ok", "Nothing is broken.")
+
+    def _row(self, verdict: Verdict, wide: bool) -> tuple[Verdict, Row]:
+        known = self._rows.get((verdict.view.name, wide))
+        return known if known and known[0] is verdict else (verdict, panels.node_row(verdict, wide))
+
+    def show(self, assessment: Assessment) -> None:
+        wanted, wide = self._filter.value.lower(), self.size.width >= WIDE
+        verdicts = [
+            verdict
+            for verdict in sorted(assessment.verdicts.values(), key=lambda each: _WORST_FIRST.index(each.state))
+            if wanted in " ".join((verdict.view.name, verdict.state, *(f.cause for f in verdict.findings))).lower()
+        ]
+        self._rows = {(verdict.view.name, wide): self._row(verdict, wide) for verdict in verdicts}
+        rows = {name: row for (name, _), (_, row) in self._rows.items()}
+        self._nodes.sync(panels.WIDE_HEADINGS if wide else panels.NARROW_HEADINGS, rows)
+        self._nodes.border_subtitle = f"{len(rows)} of {len(assessment.verdicts)}" if wanted else ""
+
+        reading = self.gputui.reading
+        # Until the logs are in, a broken node would flash up as unexplained.
+        early = {"unexplained"} if reading and reading.scanning else set()
+        findings = [f for f in assessment.diagnosis.findings if f.cause not in early]
+        self._findings.sync([f for f in findings if not wanted or any(name in rows for name in f.nodes)])
+        all_clear = self.query_one("#all-clear", Static)
+        all_clear.display, all_clear.border_title = not self._findings.items, "Findings"
+        all_clear.update(mark("waiting", "Scanning…") if early else self._all_clear(assessment))
+
+        gaps = [(mark("unknown"), text(f"{g.what}: {g.why}. {g.how}")) for g in assessment.diagnosis.not_seen]
+        not_seen = self.query_one("#not-seen")
+        not_seen.display = bool(gaps) and not early
+        not_seen.set_class(not assessment.is_conclusive(), "-important")
+        not_seen.query_one(Static).update(hanging(*gaps) if gaps else "")
+        reminders = self.query_one("#reminders", Static)
+        reminders.display = bool(self.gputui.reminders)
+        reminders.update(Text("\n").join(mark("warning", f"{each} Press h.") for each in self.gputui.reminders))
+        if not self._user_has_moved or not (self.focused and self.focused.display):
+            (self._findings if self._findings.items else self._nodes).focus()
+
+    def _selection(self) -> tuple[str | None, Finding | None]:
+        assessment = self.gputui.assessment
+        if self._findings.has_focus and (finding := self._findings.selected):
+            return self.gputui.node_for(finding), finding
+        node = self._nodes.selected
+        return node, next(iter(assessment.diagnosis.on(node)), None) if assessment and node else None
+
+    @on(FindingList.OptionSelected)
+    def open_finding(self) -> None:
+        if finding := self._findings.selected:
+            self.gputui.open_finding(finding, self.gputui.node_for(finding))
+
+    @on(LiveTable.RowSelected)
+    def open_node(self) -> None:
+        self.gputui.open_node(self._nodes.selected)
+
+    @on(Input.Changed)
+    def apply_filter(self) -> None:
+        self.redraw()
+
+    @on(Input.Submitted)
+    def leave_filter(self) -> None:
+        self._nodes.focus()
+
+    def action_fix(self) -> None:
+        self.gputui.fix(*self._selection())
+
+    def action_remedies(self) -> None:
+        self.gputui.choose_remedy(self._selection()[0])
+
+    def action_logs(self) -> None:
+        self.gputui.open_logs(self._selection()[0])
+
+    def action_filter(self) -> None:
+        self._user_has_moved = self._filter.display = True
+        self._filter.focus()
+
+    def action_back(self) -> None:
+        self._filter.value, self._filter.display = "", False
+        self._nodes.focus()

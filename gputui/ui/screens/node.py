@@ -1,0 +1,81 @@
+"""One node: its stack, its GPUs and its pods."""
+
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import Static
+
+from gputui.repair.assessment import Assessment
+from gputui.ui.marks import mark, text
+from gputui.ui.screens.base import LiveScreen
+from gputui.ui.widgets import panels
+from gputui.ui.widgets.choices import FindingList
+from gputui.ui.widgets.table import LiveTable
+
+
+def _panel(title: str) -> Static:
+    panel = Static(id=title.lower(), classes="panel")
+    panel.border_title = title
+    return panel
+
+
+class NodeScreen(LiveScreen):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("f", "fix", "fix"),
+        Binding("r", "remedies", "remedies"),
+        Binding("l", "logs", "logs"),
+    ]
+
+    def __init__(self, node: str) -> None:
+        super().__init__()
+        self.node: str = node
+        self._findings = FindingList("Findings")
+        self._pods = LiveTable("Pods", id="pods")
+
+    def content(self) -> ComposeResult:
+        yield Static(classes="title")
+        with VerticalScroll(can_focus=False):
+            yield self._findings
+            with Horizontal(id="overview"):
+                yield _panel("Stack")
+                with Vertical():
+                    yield _panel("Resources")
+                    yield _panel("Validator")
+            yield _panel("GPUs")
+            yield self._pods
+
+    def show(self, assessment: Assessment) -> None:
+        title, verdict = self.query_one(".title", Static), assessment.verdicts.get(self.node)
+        self.query_one(VerticalScroll).display = verdict is not None
+        if verdict is None:
+            title.update(mark("unknown", f"{self.node} is no longer among the GPU nodes."))
+            return
+        view = verdict.view
+        title.update(text(f"{self.node}  ", "bold") + mark(verdict.state, verdict.state))
+        self._findings.sync(assessment.diagnosis.on(self.node))
+        self.query_one("#stack", Static).update(panels.stack(verdict))
+        self.query_one("#resources", Static).update(panels.resources(view))
+        self.query_one("#validator", Static).update(panels.validator(view))
+        self.query_one("#gpus", Static).update(panels.gpus(view))
+        self._pods.sync(panels.POD_HEADINGS, panels.pod_rows(view))
+        if not (self.focused and self.focused.display):
+            (self._findings if self._findings.items else self._pods).focus(scroll_visible=False)
+
+    @on(FindingList.OptionSelected)
+    def open_finding(self) -> None:
+        if finding := self._findings.selected:
+            self.gputui.open_finding(finding, self.node)
+
+    @on(LiveTable.RowSelected)
+    def action_logs(self) -> None:
+        self.gputui.open_logs(self.node, self._pods.selected if self._pods.has_focus else None)
+
+    def action_fix(self) -> None:
+        self.gputui.fix(self.node, self._findings.selected)
+
+    def action_remedies(self) -> None:
+        self.gputui.choose_remedy(self.node)

@@ -1,0 +1,124 @@
+"""A run as it happens, and how it ended."""
+
+import threading
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+from textual.binding import Binding, BindingType
+
+from gputui.errors import GputuiError
+from gputui.repair.assessment import Assessment
+from gputui.repair.execution import Progress, Stop
+from gputui.repair.executor import PlanChanged, Result
+from gputui.repair.plan import Preview
+from gputui.ui.marks import mark, text
+from gputui.ui.screens.document import DocumentScreen, heading
+from gputui.ui.widgets.choices import hanging
+
+
+class ProgressScreen(DocumentScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,enter", "back", "back", key_display="esc"),
+        Binding("u", "roll_back", "roll back"),
+        Binding("ctrl+c", "stop", "stop at a safe point", priority=True),
+    ]
+
+    def __init__(self, preview: Preview, approved: set[str], on_change: Callable[[Preview], None]) -> None:
+        super().__init__()
+        self.node: str = preview.plan.request.node
+        self.stop = Stop()
+        self.result: Result | None = None
+        # Not a daemon: an approved run outlives the terminal.
+        self.thread = threading.Thread(target=self._run)
+        self.running = True
+        self._preview, self._approved, self._on_change = preview, approved, on_change
+        self._events: list[Progress] = []
+        self._ending: list[RenderableType] = []
+        self._offer = ""
+
+    def on_mount(self) -> None:
+        self._draw()
+        self.thread.start()
+
+    def _run(self) -> None:
+        assert self.gputui.session
+        app, session = self.gputui, self.gputui.session
+        try:
+            result = session.execute(self._preview, self._approved, lambda p: self._later(self._note, p), self.stop)
+        except GputuiError as error:
+            self._later(self._end, None, error)
+        except Exception as bug:
+            app.crash(bug)
+        else:
+            self._later(self._end, result, None)
+
+    def _later(self, callback: Callable[..., None], *arguments: object) -> None:
+        if not self.stop.unattended and self.is_running:
+            self.call_later(callback, *arguments)
+
+    def _note(self, progress: Progress) -> None:
+        if self._events and self._events[-1].kind == "wait":
+            self._events.pop()
+        if progress.kind in ("done", "failed"):
+            index = max(i for i, event in enumerate(self._events) if event.kind == "start")
+            self._events[index] = Progress(progress.kind, self._events[index].text)
+        if progress.kind != "done":
+            self._events.append(Progress("note", progress.text) if progress.kind == "failed" else progress)
+        self._draw()
+
+    def _end(self, result: Result | None, error: GputuiError | None) -> None:
+        self.running, self.result = False, result
+        self.gputui.run_ended()
+        if isinstance(error, PlanChanged):
+            self._on_change(error.preview)
+            return
+        if error:
+            self._note(Progress("failed", str(error)))
+        if result:
+            details = [("-", text(detail)) for detail in (*result.details, f"The journal has it as run {result.run}.")]
+            self._ending = [Text(), mark(result.outcome, result.outcome.upper()), hanging(*details)]
+        self.refresh_bindings()
+        self._draw()
+
+    def show(self, assessment: Assessment) -> None:
+        view = assessment.fleet.nodes.get(self.node)
+        known = view and view.capacity
+        self._offer = (
+            f"  {sum(view.allocatable.values())}/{sum(view.capacity.values())} GPUs allocatable"
+            if view and known
+            else ""
+        )
+        self._draw()
+
+    def _draw(self) -> None:
+        state = "running" if self.running else self.result.outcome if self.result else "failed"
+        self.set_title(mark(state, self._preview.title) + text(self._offer, "dim"))
+        rows: list[RenderableType] = []
+        for event in self._events:
+            if event.kind == "heading":
+                rows.append(heading(event.text))
+            elif event.kind in ("wait", "note"):
+                rows.append(hanging(("   ", text(event.text, "dim"))))
+            else:
+                rows.append(hanging((mark(event.kind), text(event.text))))
+        if self.running and self.stop.requested:
+            rows.append(mark("warning", "Stopping at the next safe point…"))
+        self.set_body(Group(*rows, *self._ending))
+        self.scroller.scroll_end(animate=False)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "roll_back":
+            return self.result is not None and not self._preview.plan.undoing and self.result.outcome != "not fixed"
+        return self.running if action == "stop" else action != "back" or not self.running
+
+    def action_stop(self) -> None:
+        self.stop.request("you asked for it")
+        self._draw()
+
+    def action_roll_back(self) -> None:
+        if self.result:
+            run = self.result.run
+            self.app.pop_screen()
+            self.gputui.open_rollback(run)

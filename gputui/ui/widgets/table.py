@@ -1,0 +1,46 @@
+"""A table that redraws only what has changed."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.coordinate import Coordinate
+from textual.widgets import DataTable
+
+Row = tuple[Text, ...]
+
+
+class LiveTable(DataTable[Text]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "select_cursor", "open"),
+        Binding("j", "cursor_down", show=False),
+        Binding("k", "cursor_up", show=False),
+        Binding("g", "scroll_top", show=False),
+        Binding("G", "scroll_bottom", show=False),
+    ]
+
+    def __init__(self, title: str, id: str) -> None:
+        super().__init__(cursor_type="row", cursor_foreground_priority="renderable", id=id, classes="panel")
+        self.border_title = title
+        self._headings: tuple[str, ...] = ()
+        self._shown: dict[str, Row] = {}
+
+    @property
+    def selected(self) -> str | None:
+        keys = list(self._shown)
+        return keys[min(self.cursor_row, len(keys) - 1)] if keys else None
+
+    def sync(self, headings: tuple[str, ...], rows: dict[str, Row]) -> None:
+        if headings == self._headings and list(rows) == list(self._shown):
+            for index, (old, new) in enumerate(zip(self._shown.values(), rows.values(), strict=True)):
+                for column in range(len(new)) if old is not new else ():
+                    if (old[column], old[column].style) != (new[column], new[column].style):
+                        self.update_cell_at(Coordinate(index, column), new[column], update_width=True)
+        else:
+            selected = self.selected
+            self.clear(columns=True).add_columns(*headings)
+            for key, row in rows.items():
+                self.add_row(*row, key=key)
+            if selected in rows:
+                self.move_cursor(row=list(rows).index(selected))
+        self._headings, self._shown = headings, rows

@@ -1,0 +1,30 @@
+cause: cdi-spec-stale
+link: toolkit
+summary: The CDI spec names driver files or GPUs that are gone.
+what: >-
+  A spec names libraries by their version and GPUs by their UUID. After a driver upgrade, a MIG change or a
+  GPU swap, containers that use it cannot be created.
+look_alikes: '"failed to generate spec" is about the OCI spec, and has nothing to do with CDI.'
+decided_by: Run gputui on the node, where it can compare the spec with the driver's files.
+signatures:
+  mount-fails:
+    in: [plugin, validator, workloads]
+    match: (?i)lib(?:cuda|nv|EGL_nv|GLX_nv|GLES)[\w-]{0,40}\.so\.\d{3}\.[\d.]{2,12}.{0,300}no such file or directory
+  unresolvable:
+    in: [plugin, validator, workloads]
+    match: unresolvable CDI devices nvidia\.com/gpu=|failed to stat CDI host device
+rules:
+  - {when: [mount-fails, cdi-spec-outdated], confidence: confirmed}
+  - {when: [unresolvable, cdi-spec-outdated], confidence: confirmed}
+  - {when: [runtime-reads-cdi-spec, cdi-spec-outdated], confidence: confirmed, severity: warning}
+  - when: [cdi-spec-outdated]
+    confidence: confirmed
+    severity: info
+    summary: The CDI spec is out of date, though nothing seems to use it.
+  - {when: [mount-fails], unless: [cdi-folders-seen], confidence: likely}
+  - {when: [unresolvable], unless: [cdi-folders-seen], confidence: possible}
+explains: [plugin, validator]
+remedies:
+  - {id: regenerate-cdi, status: recommended, reason: Writes the spec for the driver and GPUs that the node has now.}
+next_steps:
+  - do: From toolkit 1.18, nvidia-cdi-refresh.service rewrites the spec after driver upgrades, though not after MIG changes.

@@ -1,0 +1,28 @@
+cause: drain-blocked-by-emptydir
+link: driver
+summary: The driver cannot be replaced, because a pod with emptyDir data blocks the drain.
+what: >-
+  Before it swaps the driver, the driver manager evicts the pods that hold GPUs. It refuses to evict a pod
+  with an emptyDir volume, whose data would be lost, and starts over.
+look_alikes: If the host has a driver of its own, the drain is needless and the driver container is the fault.
+decided_by: Run gputui on the node, to see whether the host has a driver of its own.
+signatures:
+  local-storage:
+    in: [driver]
+    match: Pods with local storage
+  cannot-unload:
+    in: [driver]
+    match: Could not unload NVIDIA driver kernel modules
+rules:
+  - {when: [local-storage, no-host-driver], confidence: confirmed}
+  - {when: [local-storage, offered-gpus-before], unless: [cannot-unload], confidence: likely}
+  - {when: [local-storage], confidence: possible}
+show: [gpus-held]
+explains: [driver-in-use, runtime, toolkit, plugin, validator]
+remedies:
+  - {id: drain-node, status: recommended, reason: "Evicts the pods that hold GPUs, once you approve the loss of their emptyDir data."}
+  - {id: disable-driver-container, status: blocked, when: [no-host-driver], reason: The node would be left without a driver.}
+next_steps:
+  - do: >-
+      If emptyDir data may always be dropped, set `driver.upgradePolicy.gpuPodDeletion.deleteEmptyDir=true` in
+      the operator's Helm values, or DRAIN_DELETE_EMPTYDIR_DATA=true in `driver.manager.env` without autoUpgrade.

@@ -1,0 +1,28 @@
+cause: driver-container-conflicts-with-host
+link: driver
+summary: The driver pod keeps trying to unload the host's own driver.
+what: >-
+  The node already has a working driver, and the GPU Operator tries to replace it with the one in its
+  container. It cannot unload the host's modules, falls back to a drain, and starts over.
+look_alikes: >-
+  The drain error about emptyDir pods is a side effect: draining does not free a host driver. On a node
+  with no driver of its own the same log calls for a drain, and disabling the container takes the GPUs away.
+decided_by: Run gputui on the node, to see whether the host has a driver of its own.
+signatures:
+  cannot-unload:
+    in: [driver]
+    match: Could not unload NVIDIA driver kernel modules|[Ff]ailed to unload driver
+  cannot-evict:
+    in: [driver]
+    match: Pods with local storage|violate the pod's disruption budget
+rules:
+  - {when: [cannot-unload, host-driver], confidence: confirmed}
+  - {when: [cannot-evict, host-driver], confidence: confirmed}
+  - {when: [cannot-unload], unless: [no-host-driver, offered-gpus-before], confidence: possible, likeliest: true}
+  - {when: [cannot-unload], unless: [no-host-driver], confidence: possible}
+show: [cannot-evict]
+explains: [drain-blocked-by-emptydir, drain-blocked-by-budget, driver-in-use, runtime, toolkit, plugin, validator]
+remedies:
+  - {id: disable-driver-container, status: recommended, reason: Leaves the host's driver in charge on this node.}
+next_steps:
+  - do: If every GPU node has its own driver, set `driver.enabled=false` in the operator's Helm values.
