@@ -75,7 +75,7 @@ def conduct(session: Session, make_preview: Callable[[], Preview], approvals: di
     while True:
         _say(report.as_text(preview))
         if preview.blockers:
-            raise Blocked(f"{preview.blockers[0].name}: {preview.blockers[0].detail}")
+            raise Blocked(str(preview.blockers[0]))
         if approvals["dry_run"]:
             _say("Dry run: nothing was changed.")
             return

@@ -24,7 +24,7 @@ def _guarded(advice: Iterable[Advice], fleet: Fleet, node: str) -> tuple[Advice,
     for each in advice:
         last = REMEDIES[each.id].checks(Site(fleet.nodes[node], fleet, Request(each.id, node)))[-1]
         blocked = last.state == "blocked" and each.status != "blocked"
-        guarded.append(Advice(each.id, "blocked", plain(f"{last.name}: {last.detail}.")) if blocked else each)
+        guarded.append(Advice(each.id, "blocked", plain(f"{last}.")) if blocked else each)
     return tuple(sorted(guarded, key=lambda each: get_args(Status).index(each.status)))
 
 

@@ -47,7 +47,7 @@ class Executor:
         if world.read_only:
             raise Blocked("gputui was started with --read-only")
         if preview.blockers:
-            raise Blocked(f"{preview.blockers[0].name}: {preview.blockers[0].detail}")
+            raise Blocked(str(preview.blockers[0]))
         if missing := sorted(preview.flags - set(approved)):
             raise Blocked(f"this needs your approval: pass {' '.join(f'--{flag}' for flag in missing)}")
         self._report(Progress("start", "Check the guards again"))

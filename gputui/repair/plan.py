@@ -31,6 +31,10 @@ class Check(Struct, frozen=True):
     state: Literal["passed", "not seen", "blocked"]
     detail: str
 
+    def __str__(self) -> str:
+        name = f'The guard "{self.name}" fails' if self.state == "blocked" else self.name
+        return f"{name}: {self.detail.rstrip('.')}" if self.detail else name
+
 
 class Plan(Struct, frozen=True):
     request: Request
@@ -42,6 +46,7 @@ class Plan(Struct, frozen=True):
     undoing: bool = False
     # How many GPUs the node should offer afterwards; 0 when that is not known.
     expected_gpus: int = 0
+    was_cordoned: bool = False
     # What a rollback leaves alone, because someone else has changed it.
     conflicts: tuple[str, ...] = ()
 

@@ -81,7 +81,7 @@ class Planner:
             try:
                 rehearsal = step.rehearse(self.world)
             except GputuiError as refusal:
-                checks.append(Check(step.title, "blocked", str(refusal)))
+                checks.append(Check("Step would succeed", "blocked", f"{step.title}: {refusal}"))
                 shown.append(ShownStep(plain(step.title)))
                 continue
             if rehearsal.step:
@@ -98,6 +98,7 @@ class Planner:
             self.request.timeout or self.remedy.timeout,
             undoing,
             expected_gpus=sum(view.capacity.values()),
+            was_cordoned=view.node.spec.unschedulable,
         )
         if steps or (undoing and all(check.state != "blocked" for check in checks)):
             checks += self._rights(site, plan)

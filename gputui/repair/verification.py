@@ -7,6 +7,7 @@ from gputui.repair.journal import Outcome
 from gputui.repair.plan import Plan
 from gputui.repair.remedies import REMEDIES
 from gputui.repair.steps.base import Run, StepFailed
+from gputui.repair.steps.objects import Cordon
 from gputui.stack import device_access
 from gputui.stack.fleet import Fleet
 
@@ -59,6 +60,10 @@ def conclude(run: Run, plan: Plan) -> tuple[Outcome, tuple[str, ...]]:
     left = [finding.summary for finding in assessment.diagnosis.problems if node in finding.nodes]
     if cut_off := [pod.full_name for pod in device_access.cut_off_workloads(view)]:
         left.append(f"Recreate these workloads, which lost their GPUs: {some(cut_off, 20)}.")
+    remarks = ["The DaemonSet may still be rolling on other nodes."] if others else []
+    if view.node.spec.unschedulable and not any(isinstance(step, Cordon) for step in plan.steps):
+        # A driver manager that is stopped midway leaves its cordon behind, and that looks like anyone's.
+        cordon = f"{node} is cordoned, and not by this run. If nobody needs that: kubectl uncordon {node}"
+        (remarks if plan.was_cordoned else left).append(cordon)
     offered = f"{node} offers {sum(view.allocatable.values())} of {sum(view.capacity.values())} GPUs."
-    rolling = ["The DaemonSet may still be rolling on other nodes."] if others else []
-    return "partly fixed" if left else "fixed", (offered, *left, *rolling)
+    return "partly fixed" if left else "fixed", (offered, *left, *remarks)

@@ -21,7 +21,7 @@ def lines(preview: Preview) -> Iterator[Line]:
     """What stops the plan or costs something comes first, then the change itself."""
     if preview.blockers:
         yield Line("heading", "Blocked")
-        yield from (Line("blocked", f"{check.name}: {check.detail}") for check in preview.blockers)
+        yield from (Line("blocked", str(check)) for check in preview.blockers)
     if preview.plan.losses:
         yield Line("heading", "Needs your approval")
     for loss in preview.plan.losses:
@@ -38,7 +38,7 @@ def lines(preview: Preview) -> Iterator[Line]:
         yield from [Line("diff", step.diff)] if step.diff else ()
     if others := [check for check in preview.checks if check.state != "blocked"]:
         yield Line("heading", "Guards")
-        yield from (Line(c.state, f"{c.name}: {c.detail}" if c.detail else c.name) for c in others)
+        yield from (Line(c.state, str(c)) for c in others)
     sections = {
         "Cannot be undone": [] if preview.resuming else preview.permanent_effects,
         "Good to know": preview.notes,

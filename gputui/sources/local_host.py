@@ -40,13 +40,10 @@ class LocalHost:
         return found
 
     def read(self, path: str) -> str:
-        if not Path(path).is_file():
-            raise OSError(f"{path} is not a regular file")
-        with Path(path).open("rb") as file:
-            content = file.read(LARGEST_FILE + 1)
-        if len(content) > LARGEST_FILE:
-            raise OSError(f"{path} is larger than {LARGEST_FILE >> 20} MiB")
-        return content.decode(errors="replace")
+        file = Path(path)
+        if not file.is_file() or file.stat().st_size > LARGEST_FILE:
+            raise OSError(f"{path} is not a regular file of at most {LARGEST_FILE >> 20} MiB")
+        return file.read_bytes().decode(errors="replace")
 
     def run(self, argv: Sequence[str], timeout: float = 10) -> Probe:
         return self._run(tuple(argv), timeout, self._sudo)

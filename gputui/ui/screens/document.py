@@ -11,6 +11,7 @@ from textual.widgets import Static
 
 from gputui.ui.marks import text
 from gputui.ui.screens.base import LiveScreen
+from gputui.ui.widgets.title import Title
 
 
 def heading(title: str, first: bool = False) -> Text:
@@ -32,7 +33,7 @@ class DocumentScreen(LiveScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._title = Static(classes="title")
+        self._title = Title()
         self._body = Static()
         self.scroller = VerticalScroll(self._body, can_focus=False, classes="panel document")
 
@@ -44,8 +45,8 @@ class DocumentScreen(LiveScreen):
         yield self.scroller
         yield from self.below()
 
-    def set_title(self, title: Text) -> None:
-        self._title.update(title)
+    def set_title(self, *parts: Text) -> None:
+        self._title.show(*parts)
 
     def set_body(self, body: RenderableType) -> None:
         self._body.update(body)

@@ -55,7 +55,7 @@ class FindingScreen(DocumentScreen):
         self._finding = finding or self._finding
         if finding:
             where = text(f" on {some(finding.nodes, 3)}" if finding.nodes else "", "bold")
-            self.set_title(mark(finding.severity, finding.cause) + where + text(f"  {finding.confidence}", "dim"))
+            self.set_title(mark(finding.severity, finding.cause), where, text(f"  {finding.confidence}", "dim"))
         else:
             self.set_title(mark("ok", f"{self._finding.cause} is no longer found. This is what it was:"))
         self.set_body(_body(self._finding))

@@ -2,8 +2,7 @@
 
 from typing import ClassVar
 
-from rich.console import RenderableType
-from rich.text import Text
+from rich.console import Group, RenderableType
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -36,7 +35,7 @@ class FleetScreen(LiveScreen):
     def __init__(self) -> None:
         super().__init__()
         self._findings = FindingList("Findings")
-        self._nodes = LiveTable("Nodes", id="nodes")
+        self._table = LiveTable("Nodes", id="nodes")
         self._filter = Input(placeholder="node, state or cause", compact=True, id="filter")
         self._rows: dict[tuple[str, bool], tuple[Verdict, Row]] = {}
         self._user_has_moved = False
@@ -46,7 +45,7 @@ class FleetScreen(LiveScreen):
         yield Static(id="reminders")
         yield self._findings
         yield Static(mark("waiting", "Connecting…"), id="all-clear", classes="panel")
-        yield self._nodes
+        yield self._table
         with VerticalScroll(id="not-seen", classes="panel") as scroll:
             scroll.border_title, scroll.display = "Not seen", False
             yield Static()
@@ -87,8 +86,8 @@ class FleetScreen(LiveScreen):
         ]
         self._rows = {(verdict.view.name, wide): self._row(verdict, wide) for verdict in verdicts}
         rows = {name: row for (name, _), (_, row) in self._rows.items()}
-        self._nodes.sync(panels.WIDE_HEADINGS if wide else panels.NARROW_HEADINGS, rows)
-        self._nodes.border_subtitle = f"{len(rows)} of {len(assessment.verdicts)}" if wanted else ""
+        self._table.sync(panels.WIDE_HEADINGS if wide else panels.NARROW_HEADINGS, rows)
+        self._table.border_subtitle = f"{len(rows)} of {len(assessment.verdicts)}" if wanted else ""
 
         reading = self.gputui.reading
         # Until the logs are in, a broken node would flash up as unexplained.
@@ -97,7 +96,7 @@ class FleetScreen(LiveScreen):
         self._findings.sync([f for f in findings if not wanted or any(name in rows for name in f.nodes)])
         all_clear = self.query_one("#all-clear", Static)
         all_clear.display, all_clear.border_title = not self._findings.items, "Findings"
-        all_clear.update(mark("waiting", "Scanning…") if early else self._all_clear(assessment))
+        all_clear.update(Group(mark("waiting", "Scanning…") if early else self._all_clear(assessment)))
 
         gaps = [(mark("unknown"), text(f"{g.what}: {g.why}. {g.how}")) for g in assessment.diagnosis.not_seen]
         not_seen = self.query_one("#not-seen")
@@ -106,15 +105,15 @@ class FleetScreen(LiveScreen):
         not_seen.query_one(Static).update(hanging(*gaps) if gaps else "")
         reminders = self.query_one("#reminders", Static)
         reminders.display = bool(self.gputui.reminders)
-        reminders.update(Text("\n").join(mark("warning", f"{each} Press h.") for each in self.gputui.reminders))
+        reminders.update(Group(*(mark("warning", f"{each} Press h.") for each in self.gputui.reminders)))
         if not self._user_has_moved or not (self.focused and self.focused.display):
-            (self._findings if self._findings.items else self._nodes).focus()
+            (self._findings if self._findings.items else self._table).focus()
 
     def _selection(self) -> tuple[str | None, Finding | None]:
         assessment = self.gputui.assessment
         if self._findings.has_focus and (finding := self._findings.selected):
             return self.gputui.node_for(finding), finding
-        node = self._nodes.selected
+        node = self._table.selected
         return node, next(iter(assessment.diagnosis.on(node)), None) if assessment and node else None
 
     @on(FindingList.OptionSelected)
@@ -124,7 +123,7 @@ class FleetScreen(LiveScreen):
 
     @on(LiveTable.RowSelected)
     def open_node(self) -> None:
-        self.gputui.open_node(self._nodes.selected)
+        self.gputui.open_node(self._table.selected)
 
     @on(Input.Changed)
     def apply_filter(self) -> None:
@@ -132,7 +131,7 @@ class FleetScreen(LiveScreen):
 
     @on(Input.Submitted)
     def leave_filter(self) -> None:
-        self._nodes.focus()
+        self._table.focus()
 
     def action_fix(self) -> None:
         self.gputui.fix(*self._selection())
@@ -149,4 +148,4 @@ class FleetScreen(LiveScreen):
 
     def action_back(self) -> None:
         self._filter.value, self._filter.display = "", False
-        self._nodes.focus()
+        self._table.focus()

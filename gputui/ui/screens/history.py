@@ -12,7 +12,7 @@ from gputui.repair.journal import RunLog
 from gputui.reports import runs
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.base import LiveScreen
-from gputui.ui.widgets.table import LiveTable
+from gputui.ui.widgets.table import LiveTable, Row
 
 
 class HistoryScreen(LiveScreen):
@@ -35,7 +35,7 @@ class HistoryScreen(LiveScreen):
 
     def _list(self, logs: list[RunLog]) -> None:
         self.logs = {log.id: log for log in logs}
-        rows = {}
+        rows: dict[str, Row] = {}
         for log in logs:
             run, remedy, node, state, *_ = runs.row(log)
             rows[log.id] = (text(run), text(remedy), text(node), mark(log.state, state))

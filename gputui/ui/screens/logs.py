@@ -5,7 +5,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import RichLog, Static
+from textual.widgets import RichLog
 
 from gputui.errors import GputuiError
 from gputui.evidence.objects import Pod
@@ -14,6 +14,7 @@ from gputui.evidence.text import plain
 from gputui.stack.chain import ERROR_LINE
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.base import LiveScreen
+from gputui.ui.widgets.title import Title
 
 _FOLLOW_EVERY = 3
 
@@ -32,11 +33,11 @@ class LogScreen(LiveScreen):
         self._key = LogKey.of(pod, container)
         self._decisive = decisive
         self._reading = False
-        self._lines = RichLog(wrap=True, min_width=20, classes="panel document")
+        self._view = RichLog(wrap=True, min_width=20, classes="panel document")
 
     def content(self) -> ComposeResult:
-        yield Static(classes="title")
-        yield self._lines
+        yield Title()
+        yield self._view
 
     def on_mount(self) -> None:
         self._open(self._key)
@@ -44,13 +45,13 @@ class LogScreen(LiveScreen):
 
     def _open(self, key: LogKey) -> None:
         self._key, self.shown = key, None
-        self.query_one(".title", Static).update(text(str(key), "bold"))
-        self._lines.clear().write(mark("waiting", "Reading…"))
+        self.query_one(Title).show(text(str(key), "bold"))
+        self._view.clear().write(mark("waiting", "Reading…"))
         self._read()
 
     def _follow(self) -> None:
         # Someone who has scrolled up is reading.
-        if not self._reading and self._lines.is_vertical_scroll_end and self.is_current:
+        if not self._reading and self._view.is_vertical_scroll_end and self.is_current:
             self._read()
 
     def _read(self) -> None:
@@ -74,7 +75,7 @@ class LogScreen(LiveScreen):
             else Text(f"  {line}", "red" if ERROR_LINE.search(line) else "")
             for line in log.splitlines() or ["The log is empty."]
         ]
-        self._lines.clear().write(Text("\n").join(lines))
+        self._view.clear().write(Text("\n").join(lines))
 
     def action_next_container(self) -> None:
         following = (self._containers.index(self._key.container) + 1) % len(self._containers)

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from rich.console import Group
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,6 +15,7 @@ from gputui.ui.screens.base import LiveScreen
 from gputui.ui.widgets import panels
 from gputui.ui.widgets.choices import FindingList
 from gputui.ui.widgets.table import LiveTable
+from gputui.ui.widgets.title import Title
 
 
 def _panel(title: str) -> Static:
@@ -37,7 +39,7 @@ class NodeScreen(LiveScreen):
         self._pods = LiveTable("Pods", id="pods")
 
     def content(self) -> ComposeResult:
-        yield Static(classes="title")
+        yield Title()
         with VerticalScroll(can_focus=False):
             yield self._findings
             with Horizontal(id="overview"):
@@ -49,18 +51,18 @@ class NodeScreen(LiveScreen):
             yield self._pods
 
     def show(self, assessment: Assessment) -> None:
-        title, verdict = self.query_one(".title", Static), assessment.verdicts.get(self.node)
+        title, verdict = self.query_one(Title), assessment.verdicts.get(self.node)
         self.query_one(VerticalScroll).display = verdict is not None
         if verdict is None:
-            title.update(mark("unknown", f"{self.node} is no longer among the GPU nodes."))
+            title.show(mark("unknown", f"{self.node} is no longer among the GPU nodes."))
             return
         view = verdict.view
-        title.update(text(f"{self.node}  ", "bold") + mark(verdict.state, verdict.state))
+        title.show(text(f"{self.node}  ", "bold"), mark(verdict.state, verdict.state))
         self._findings.sync(assessment.diagnosis.on(self.node))
         self.query_one("#stack", Static).update(panels.stack(verdict))
-        self.query_one("#resources", Static).update(panels.resources(view))
+        self.query_one("#resources", Static).update(Group(panels.resources(view)))
         self.query_one("#validator", Static).update(panels.validator(view))
-        self.query_one("#gpus", Static).update(panels.gpus(view))
+        self.query_one("#gpus", Static).update(Group(panels.gpus(view)))
         self._pods.sync(panels.POD_HEADINGS, panels.pod_rows(view))
         if not (self.focused and self.focused.display):
             (self._findings if self._findings.items else self._pods).focus(scroll_visible=False)

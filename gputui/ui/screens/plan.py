@@ -14,6 +14,7 @@ from textual.containers import Horizontal
 from textual.widgets import Button, Input, Static
 
 from gputui.errors import GputuiError
+from gputui.evidence.text import plain
 from gputui.repair.plan import Preview, Request
 from gputui.repair.remedies import REMEDIES
 from gputui.reports.preview import lines
@@ -43,10 +44,10 @@ def _render(preview: Preview) -> Iterator[RenderableType]:
 class PlanScreen(DocumentScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "cancel"),
-        Binding("tab", "app.focus_next", "to Apply"),
-        Binding("a", "toggle('all_nodes')", "all nodes"),
-        Binding("e", "toggle('all_pods')", "all pods"),
-        Binding("s", "toggle('smoke_test')", "smoke test"),
+        Binding("tab", "next", "to Apply"),
+        Binding("a", "switch('all_nodes')", "all nodes"),
+        Binding("e", "switch('all_pods')", "all pods"),
+        Binding("s", "switch('smoke_test')", "smoke test"),
         Binding("p", "sudo", "password"),
     ]
 
@@ -91,7 +92,8 @@ class PlanScreen(DocumentScreen):
         self._name_field.value, self._name_field.display = "", bool(open_to_approval and preview and preview.flags)
         self._apply.display, self._apply.disabled = open_to_approval, not open_to_approval or self._name_field.display
         if preview and self._name_field.display:
-            self._hint.update(text(f"To approve the loss, type {preview.plan.request.node}:", "yellow"))
+            self._name_field.placeholder = plain(preview.plan.request.node)
+            self._hint.update(Group(text("To approve, type the node's name:", "yellow")))
         else:
             self._hint.update(text("Nothing has been changed.", "dim"))
         self._cancel.focus()
@@ -99,22 +101,27 @@ class PlanScreen(DocumentScreen):
 
     def _shown(self, preview: Preview, prefix: str = "") -> None:
         title = mark("blocked", f"{preview.title} is blocked") if preview.blockers else text(preview.title, "bold")
-        self._settle(preview, text(prefix, "yellow") + title, Group(*_render(preview)))
+        self._settle(preview, Text.assemble(text(prefix, "yellow"), title), Group(*_render(preview)))
 
     def _failed(self, error: GputuiError) -> None:
         self._settle(None, mark("failed", "There is no plan"), text(str(error)))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         subject = self._subject
-        if action == "toggle":
+        if action == "next":
+            return self._apply.display
+        if action == "switch":
             remedy = REMEDIES[subject.remedy] if isinstance(subject, Request) else None
             return remedy is not None and parameters[0] in remedy.options
         return action != "sudo" or bool(self.preview and self.preview.needs_password)
 
-    def action_toggle(self, option: str) -> None:
+    def action_switch(self, option: str) -> None:
         assert isinstance(self._subject, Request)
         self._subject = replace(self._subject, **{option: not getattr(self._subject, option)})
         self._load()
+
+    def action_next(self) -> None:
+        self.focus_next()
 
     def action_sudo(self) -> None:
         with self.app.suspend():

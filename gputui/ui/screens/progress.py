@@ -94,7 +94,7 @@ class ProgressScreen(DocumentScreen):
 
     def _draw(self) -> None:
         state = "running" if self.running else self.result.outcome if self.result else "failed"
-        self.set_title(mark(state, self._preview.title) + text(self._offer, "dim"))
+        self.set_title(mark(state, self._preview.title), text(self._offer, "dim"))
         rows: list[RenderableType] = []
         for event in self._events:
             if event.kind == "heading":

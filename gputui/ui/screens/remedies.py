@@ -2,12 +2,12 @@
 
 from textual import on
 from textual.app import ComposeResult
-from textual.widgets import Static
 
 from gputui.repair.assessment import Assessment
 from gputui.ui.marks import text
 from gputui.ui.screens.base import LiveScreen
 from gputui.ui.widgets.choices import RemedyList
+from gputui.ui.widgets.title import Title
 
 
 class RemediesScreen(LiveScreen):
@@ -17,10 +17,11 @@ class RemediesScreen(LiveScreen):
         self._remedies = RemedyList("Remedies")
 
     def content(self) -> ComposeResult:
-        yield Static(text(f"Choose a remedy to preview for {self.node}", "bold"), classes="title")
+        yield Title()
         yield self._remedies
 
     def show(self, assessment: Assessment) -> None:
+        self.query_one(Title).show(text(f"Choose a remedy to preview for {self.node}", "bold"))
         self._remedies.sync(assessment.all_remedies(self.node))
 
     @on(RemedyList.OptionSelected)

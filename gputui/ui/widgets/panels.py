@@ -102,7 +102,7 @@ def _gpu_row(gpu: Gpu) -> tuple[Text | str, ...]:
         return "-" if value is None else f"{value:g}{unit}"
 
     filled = round((gpu.utilization_pct or 0) / 20)
-    bar = "" if gpu.utilization_pct is None else "█" * filled + "░" * (5 - filled) + " "
+    bar = "" if gpu.utilization_pct is None else "■" * filled + "·" * (5 - filled) + " "
     known = gpu.memory_used_mib is not None and gpu.memory_total_mib
     memory = f"{(gpu.memory_used_mib or 0) / 1024:.0f}/{(gpu.memory_total_mib or 0) / 1024:.0f} GiB" if known else "-"
     fault = gpu.error or ("remap failed" if gpu.remap_failed else "remap pending" if gpu.remap_pending else "")
@@ -138,7 +138,7 @@ def gpus(view: NodeView) -> RenderableType:
 def pod_rows(view: NodeView) -> dict[str, Row]:
     roles = [(pod, role.value) for role, pods in view.stack_pods.items() for pod in pods]
     roles += [(pod, f"{sum(gpu_requests(pod).values())} GPU") for pod in view.gpu_pods if not view.is_history(pod)]
-    rows = {}
+    rows: dict[str, Row] = {}
     for pod, role in roles:
         state = "broken" if view.failures(pod) else "ok" if pod.ready or pod.finished else "waiting"
         name = text(pod.full_name if role.endswith("GPU") else pod.name)

@@ -1,0 +1,100 @@
+"""Each flow at 80x24 and wide, on the demo with a frozen clock. Each asserts its state before its picture."""
+
+import threading
+
+import pytest
+
+from tests.simulated import Demo, VirtualClock
+from tests.ui.driving import app_for, until
+
+
+class HeldClock(VirtualClock):
+    """Time stands still until released, so that a run can be seen halfway."""
+
+    released = threading.Event()
+
+    def sleep(self, seconds):
+        self.released.wait()
+        super().sleep(seconds)
+
+
+@pytest.fixture(params=[(80, 24), (140, 40)], ids=["80x24", "wide"])
+def flow(request, snap_compare, tmp_path, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+    def run(scenario, *script, clock=None, then=lambda: None):
+        """The script alternates between texts to wait for and lists of keys."""
+
+        async def drive(pilot):
+            for entry in script:
+                await (pilot.press(*entry) if isinstance(entry, list) else until(pilot, entry))
+
+        try:
+            app = app_for(Demo(scenario, tmp_path, clock))
+            assert snap_compare(app, terminal_size=request.param, run_before=drive)
+        finally:
+            then()
+
+    return run
+
+
+def test_fleet(flow):
+    flow("daemon-reload", "→ restart-plugin", "on 3 nodes")
+
+
+def test_node(flow):
+    flow("validator-race", "→ restart-validator", ["tab", "enter"], "◀ Init:CrashLoopBackOff", "°C")
+
+
+def test_finding(flow):
+    flow("driver-conflict", "→ disable-driver-container", ["enter"], "Could not unload")
+
+
+def test_logs(flow):
+    flow("xid", "→ quarantine-node", ["l"], "▶ ")
+
+
+def test_remedies(flow):
+    flow("xid", "→ quarantine-node", ["r"], "restart-plugin (blocked)")
+
+
+def test_preview(flow):
+    flow("stale-cdi", "→ regenerate-cdi", ["f"], "--- /etc/cdi/nvidia.yaml")
+
+
+def test_preview_with_loss(flow):
+    flow("blocked-drain", "→ drain-node", ["f"], "To approve, type the node's name")
+
+
+def test_blocked_guard(flow):
+    flow("xid", "→ quarantine-node", ["enter"], "Evidence", ["down", "enter"], "would advertise a faulty GPU")
+
+
+def test_progress(flow):
+    clock = HeldClock()
+    clock.released = threading.Event()
+    script = ("→ regenerate-cdi", ["f"], "Steps", ["tab", "enter"], "… Verify", "plugin: Pending")
+    flow("stale-cdi", *script, clock=clock, then=clock.released.set)
+
+
+FIXED = (
+    "→ regenerate-cdi",
+    ["f"],
+    "Steps",
+    ["tab", "enter"],
+    "✔ FIXED",
+    "4/4 GPUs",
+    "16/16 GPUs allocatable · 0 findings  ",
+)
+
+
+def test_fixed(flow):
+    flow("stale-cdi", *FIXED)
+
+
+def test_history(flow):
+    flow("stale-cdi", *FIXED, ["h"], "Write /etc/cdi/nvidia.yaml: done")
+
+
+def test_rollback(flow):
+    flow("stale-cdi", *FIXED, ["u"], "Restore /etc/cdi/nvidia.yaml")
