@@ -51,9 +51,7 @@ def main() -> None:
     starter = commands.add_parser("up", help="start a lab and keep it until Ctrl-C")
     starter.set_defaults(action=up)
     starter.add_argument("scenario", choices=SCENARIOS)
-    starter.add_argument(
-        "options", nargs="*", metavar="NAME=VALUE", default=[], help="the scenario's arguments"
-    )
+    starter.add_argument("options", nargs="*", metavar="NAME=VALUE", default=[], help="the scenario's arguments")
     runner = commands.add_parser("run", help="run a command on a lab's node")
     runner.set_defaults(action=run)
     runner.add_argument("--lab", type=int, help="which one, if several are running")

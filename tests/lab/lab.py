@@ -183,9 +183,7 @@ class Lab:
         output = self.kubectl("logs", name, check=False)
         self.kubectl("delete", "pod", name)
         if status["phase"] != "Succeeded" or output.count("UUID: GPU-") != 1:
-            raise LabError(
-                f"pod {name} did not see exactly one GPU:\n{output}\n{json.dumps(status, indent=2)}"
-            )
+            raise LabError(f"pod {name} did not see exactly one GPU:\n{output}\n{json.dumps(status, indent=2)}")
         return output
 
     def describe(self) -> str:

@@ -134,9 +134,7 @@ def validator_driver_root_race(lab: Lab) -> None:
     wait_for_log(lab, OPERATOR_PLUGIN, "Registered device plugin")
     lab.delete_pods(VALIDATOR)
     lab.wait_for(
-        lambda: (
-            "lstat /run/nvidia/driver/dev/nvidiactl" in str(lab.pods("app=nvidia-device-plugin-validator"))
-        ),
+        lambda: "lstat /run/nvidia/driver/dev/nvidiactl" in str(lab.pods("app=nvidia-device-plugin-validator")),
         "the validator's workload to fail",
     )
 

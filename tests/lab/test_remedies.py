@@ -64,7 +64,8 @@ def cdi_folder(lab):
 
 
 @pytest.mark.parametrize(
-    ("spec", "cause"), [("stale", "cdi-spec-stale"), ("missing", "cdi-spec-missing"), ("duplicate", "cdi-spec-conflict")]
+    ("spec", "cause"),
+    [("stale", "cdi-spec-stale"), ("missing", "cdi-spec-missing"), ("duplicate", "cdi-spec-conflict")],
 )
 def test_regenerate_cdi(lab, spec, cause):
     scenarios.stale_cdi(lab, spec)

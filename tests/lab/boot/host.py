@@ -160,9 +160,7 @@ def add_gpus() -> None:
         write(slot / "vendor", "0x10de\n")
         write(slot / "device", "0x27b8\n")
         write(slot / "class", "0x030200\n")
-        write(
-            slot / "uevent", f"DRIVER=nvidia\nPCI_CLASS=30200\nPCI_ID=10DE:27B8\nPCI_SLOT_NAME={gpu.slot}\n"
-        )
+        write(slot / "uevent", f"DRIVER=nvidia\nPCI_CLASS=30200\nPCI_ID=10DE:27B8\nPCI_SLOT_NAME={gpu.slot}\n")
     for folder in (paths.CONTAINER_DRIVER_ROOT, paths.VALIDATIONS):
         folder.mkdir(parents=True)
     kernel.boot()

@@ -55,9 +55,7 @@ class Systemd:
             return True
         log = LOGS / f"{unit.name}.log"
         with log.open("a") as output:
-            unit.process = subprocess.Popen(
-                unit.argv, stdin=subprocess.DEVNULL, stdout=output, stderr=output, cwd="/"
-            )
+            unit.process = subprocess.Popen(unit.argv, stdin=subprocess.DEVNULL, stdout=output, stderr=output, cwd="/")
         deadline = time.monotonic() + 60
         while unit.state == "active" and time.monotonic() < deadline:
             if unit.is_ready():

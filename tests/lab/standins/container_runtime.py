@@ -61,9 +61,7 @@ def find_edits(config: dict, mode: str, requested: list[str]) -> list[dict]:
             kind, devices = cdi.KIND, cdi.devices_of(cdi.generate(driver_root(config)))
         except cdi.DriverError as error:
             if mode == "jit-cdi":
-                raise InjectionError(
-                    f"failed to generate CDI spec: failed to initialize NVML: {error}"
-                ) from None
+                raise InjectionError(f"failed to generate CDI spec: failed to initialize NVML: {error}") from None
             reason = HOOK_REASONS.get(str(error), f"nvml error: {str(error).lower()}")
             raise InjectionError(f"{HOOK_ERROR}: initialization error: {reason}") from None
     else:
@@ -72,9 +70,7 @@ def find_edits(config: dict, mode: str, requested: list[str]) -> list[dict]:
     if unknown := ", ".join(name for name in names if name not in devices):
         if mode == "legacy":
             raise InjectionError(f"{HOOK_ERROR}: device error: {','.join(requested)}: unknown device")
-        raise InjectionError(
-            f"{SPEC_ERROR}: failed to inject CDI devices: unresolvable CDI devices {unknown}"
-        )
+        raise InjectionError(f"{SPEC_ERROR}: failed to inject CDI devices: unresolvable CDI devices {unknown}")
     return [edits for name in names for edits in devices[name]]
 
 

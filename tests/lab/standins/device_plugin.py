@@ -26,8 +26,7 @@ README = "https://github.com/NVIDIA/k8s-device-plugin"
 ADVICE = [
     f"You can check the prerequisites at: {README}#prerequisites",
     f"You can learn how to set the runtime at: {README}#quick-start",
-    "If this is not a GPU node, you should set up a toleration or nodeSelector to only deploy this plugin "
-    "on GPU nodes",
+    "If this is not a GPU node, you should set up a toleration or nodeSelector to only deploy this plugin on GPU nodes",
 ]
 
 

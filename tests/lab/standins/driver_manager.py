@@ -90,10 +90,7 @@ def host_has_driver() -> bool:
 
 def main(argv: list[str]) -> int:
     if image_version() >= (0, 4) and host_has_driver():
-        say(
-            "NVIDIA GPU driver is already pre-installed on the node, "
-            "disabling the containerized driver on the node"
-        )
+        say("NVIDIA GPU driver is already pre-installed on the node, disabling the containerized driver on the node")
         set_labels({DEPLOY_LABELS[DRIVER]: "pre-installed"})
         time.sleep(60)
         return 1

@@ -26,9 +26,7 @@ def evictable_pods() -> list[dict]:
 
 
 def refusal(pods: list[dict]) -> str | None:
-    with_data = [
-        pod for pod in pods if any("emptyDir" in volume for volume in pod["spec"].get("volumes", []))
-    ]
+    with_data = [pod for pod in pods if any("emptyDir" in volume for volume in pod["spec"].get("volumes", []))]
     if with_data and not enabled("DRAIN_DELETE_EMPTYDIR_DATA"):
         names = ", ".join(map(name_of, with_data))
         return f"cannot delete Pods with local storage (use --delete-emptydir-data to override): {names}"

@@ -58,9 +58,7 @@ def load_driver(version: str, display: bool = False) -> None:
         + OTHER_MODULES
     )
     (KERNEL / "driver/nvidia").mkdir(exist_ok=True)
-    (KERNEL / "driver/nvidia/version").write_text(
-        f"NVRM version: {banner}\nGCC version:  gcc version 11.4.0\n"
-    )
+    (KERNEL / "driver/nvidia/version").write_text(f"NVRM version: {banner}\nGCC version:  gcc version 11.4.0\n")
     STATE.write_text(f"{version}\n" + "".join(f"{gpu.uuid} {gpu.slot} ok\n" for gpu in GPUS))
     log(f"NVRM: loading {banner}")
 

@@ -49,9 +49,7 @@ def own_node_path() -> str:
 
 
 def pods_on_own_node(selector: str = "") -> list[dict]:
-    return items(
-        "/api/v1/pods", fieldSelector=f"spec.nodeName={os.environ['NODE_NAME']}", labelSelector=selector
-    )
+    return items("/api/v1/pods", fieldSelector=f"spec.nodeName={os.environ['NODE_NAME']}", labelSelector=selector)
 
 
 def pod_path(pod: dict) -> str:

@@ -35,9 +35,7 @@ def runc(argv: list[str]) -> None:
 
 def crun(argv: list[str]) -> None:
     if argv == ["--version"]:
-        print(
-            "crun version 1.21\nrundir: /run/crun\nspec: 1.0.0\n+SYSTEMD +SELINUX +CAP +SECCOMP +EBPF +YAJL"
-        )
+        print("crun version 1.21\nrundir: /run/crun\nspec: 1.0.0\n+SYSTEMD +SELINUX +CAP +SECCOMP +EBPF +YAJL")
         return
     if bundle := prepare(argv):
         # From 1.18, crun hands the device rules to systemd as the container starts.

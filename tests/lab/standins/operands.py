@@ -24,9 +24,7 @@ def image(section: dict) -> str:
     return f"{section['repository']}/{section['image']}:{section['version']}"
 
 
-def container(
-    name: str, section: dict, paths: dict, env: dict[str, str] | None = None, **fields: object
-) -> dict:
+def container(name: str, section: dict, paths: dict, env: dict[str, str] | None = None, **fields: object) -> dict:
     """A privileged container with the image of a spec's section, whose `env` overrides the operator's."""
     merged = {item["name"]: item for item in (NODE_NAME, *env_list(env or {}), *section.get("env", []))}
     return {
@@ -43,9 +41,7 @@ def before_stopping(script: str) -> dict:
     return {"preStop": {"exec": {"command": ["sh", "-c", script]}}}
 
 
-def operand(
-    name: str, paths: dict, pod: dict, labels: dict | None = None, strategy: str = "RollingUpdate"
-) -> dict:
+def operand(name: str, paths: dict, pod: dict, labels: dict | None = None, strategy: str = "RollingUpdate") -> dict:
     labels = {"app": name, **(labels or {})}
     pod |= {
         "nodeSelector": {DEPLOY_LABELS[name]: "true"},
@@ -110,16 +106,10 @@ def plugin(spec: dict) -> dict:
         "MIG_STRATEGY": spec["mig"]["strategy"],
     }
     section, paths = spec["devicePlugin"], RUN_NVIDIA | PLUGIN_SOCKETS
-    name = (
-        "nvidia-device-plugin-ctr"
-        if spec["validator"]["version"].startswith("v1.10")
-        else "nvidia-device-plugin"
-    )
+    name = "nvidia-device-plugin-ctr" if spec["validator"]["version"].startswith("v1.10") else "nvidia-device-plugin"
     pod = {
         "runtimeClassName": spec["operator"]["runtimeClass"],
-        "initContainers": [
-            container("toolkit-validation", spec["validator"], RUN_NVIDIA, command=["sh", "-c", wait])
-        ],
+        "initContainers": [container("toolkit-validation", spec["validator"], RUN_NVIDIA, command=["sh", "-c", wait])],
         "containers": [container(name, section, paths, env, command=["sh", "-c", start])],
     }
     return operand(PLUGIN, paths, pod)
