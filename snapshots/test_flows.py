@@ -67,7 +67,7 @@ def test_preview_with_loss(flow):
 
 
 def test_blocked_guard(flow):
-    flow("xid", "→ quarantine-node", ["enter"], "Evidence", ["down", "enter"], "would advertise a faulty GPU")
+    flow("xid", "→ quarantine-node", ["enter"], "Evidence", ["down", "enter"], "restart-plugin on gpu-3 is blocked")
 
 
 def test_progress(flow):
