@@ -5,15 +5,16 @@ import os
 import socket
 from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import Any
 
 from gputui.errors import Blocked, GputuiError
-from gputui.evidence.snapshot import Gap, LogKey
-from gputui.repair.assessment import Assessment, assess
+from gputui.evidence.snapshot import Evidence, Gap, LogKey
+from gputui.repair.assessment import Assessment, assess, library
 from gputui.repair.execution import Progress, Stop
 from gputui.repair.executor import Executor, Result
 from gputui.repair.journal import Journal, RunLog
 from gputui.repair.plan import Preview, Request
-from gputui.repair.planner import Planner, unknown_node
+from gputui.repair.planner import Planner
 from gputui.repair.world import World
 from gputui.sources.clock import Clock
 from gputui.sources.cluster import Cluster
@@ -21,6 +22,7 @@ from gputui.sources.collector import Collector
 from gputui.sources.local_host import LocalHost
 from gputui.sources.monitor import Monitor, Reading
 from gputui.stack.fleet import Fleet
+from gputui.viewing import Publish, Viewer
 
 SUDO_PROMPT = ("sudo", "-v", "-p", "gputui needs root on this host. Password for %u: ")
 
@@ -31,16 +33,14 @@ def state_folder() -> Path:
     return Path("/var/lib/gputui") if os.geteuid() == 0 else Path.home() / ".local/state/gputui"
 
 
-def diagnose(fleet: Fleet, node: str | None) -> Assessment:
-    if node and node not in fleet.nodes:
-        raise unknown_node(fleet.evidence, node)
-    return assess(fleet, node)
+class Session(Viewer):
+    """A live system, which can also be repaired."""
 
-
-class Session:
     def __init__(self, world: World, demo: str | None = None) -> None:
         self.world = world
         self.demo = demo
+        self.context = world.collector.context
+        self.read_only = world.read_only
         self.journal = Journal(world.state_folder)
 
     @classmethod
@@ -60,10 +60,19 @@ class Session:
         collector = Collector(cluster, LocalHost(), Clock())
         return cls(World(collector, state_folder(), f"{user}@{socket.gethostname()}", read_only))
 
-    def diagnose(self, node: str | None = None) -> Assessment:
-        return diagnose(Fleet(self.world.collector.observe(focus=[node] if node else [])), node)
+    def observe(self, focus: Collection[str] = ()) -> Evidence:
+        return self.world.collector.observe(focus)
 
-    def monitor(self, publish: Callable[[Assessment, Reading], None]) -> Monitor:
+    def capture(self, focus: Collection[str] = ()) -> Any:
+        from gputui.sources.recorded.capture import to_capture
+        from gputui.sources.recorded.scrubbing import scrubbed
+
+        evidence = self.observe(focus)
+        if not (evidence.objects or evidence.hosts):
+            raise GputuiError(f"there is nothing to capture: {evidence.gaps[0].why}. {evidence.gaps[0].how}")
+        return to_capture(scrubbed(Fleet(evidence), library().patterns.occurring))
+
+    def monitor(self, publish: Publish) -> Monitor:
         latest: Assessment | None = None
 
         def assessed(reading: Reading) -> None:

@@ -6,14 +6,16 @@ what: >-
   after a reboot, unless something writes it again.
 look_alikes: Two specs that define the same device give the same error.
 decided_by: Run gputui on the node, where it can read /etc/cdi and /var/run/cdi.
+prevent: Keep the spec in /etc/cdi, or enable nvidia-cdi-refresh.service.
 signatures:
-  unresolvable:
-    in: [plugin, validator, workloads]
-    match: unresolvable CDI devices nvidia\.com/gpu=
+  empty-spec:
+    in: [journal]
+    match: invalid device, empty device edits|Found 0 CDI devices
 rules:
   - {when: [unresolvable, cdi-spec-absent], confidence: confirmed}
   - {when: [runtime-reads-cdi-spec, cdi-spec-absent, host-gpus-work], confidence: likely, severity: warning}
-  - {when: [unresolvable], unless: [cdi-folders-seen], confidence: possible, likeliest: true}
-explains: [plugin, validator]
+  - {when: [unresolvable], unless: [cdi-folders-seen], confidence: possible, rank: 5}
+in_text: {unresolvable: 7, empty-spec: 8}
+explains: [plugin, validator, workloads]
 remedies:
   - {id: regenerate-cdi, status: recommended, reason: Writes a spec that lasts through reboots.}

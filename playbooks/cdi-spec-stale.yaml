@@ -6,13 +6,13 @@ what: >-
   GPU swap, containers that use it cannot be created.
 look_alikes: '"failed to generate spec" is about the OCI spec, and has nothing to do with CDI.'
 decided_by: Run gputui on the node, where it can compare the spec with the driver's files.
+prevent: From toolkit 1.18, nvidia-cdi-refresh.service rewrites the spec after driver upgrades, though not after MIG changes.
 signatures:
   mount-fails:
-    in: [plugin, validator, workloads]
-    match: (?i)lib(?:cuda|nv|EGL_nv|GLX_nv|GLES)[\w-]{0,40}\.so\.\d{3}\.[\d.]{2,12}.{0,300}no such file or directory
-  unresolvable:
-    in: [plugin, validator, workloads]
-    match: unresolvable CDI devices nvidia\.com/gpu=|failed to stat CDI host device
+    in: [containers]
+    match:
+      - (?i:(?:lib(?:cuda|nv|\w+_nvidia)[\w-]*\.so\.\d\d\d\.|firmware/nvidia/\d).*no such file or directory)
+      - failed to stat CDI host device
 rules:
   - {when: [mount-fails, cdi-spec-outdated], confidence: confirmed}
   - {when: [unresolvable, cdi-spec-outdated], confidence: confirmed}
@@ -21,10 +21,10 @@ rules:
     confidence: confirmed
     severity: info
     summary: The CDI spec is out of date, though nothing seems to use it.
-  - {when: [mount-fails], unless: [cdi-folders-seen], confidence: likely}
+  - {when: [mount-fails], confidence: likely}
   - {when: [unresolvable], unless: [cdi-folders-seen], confidence: possible}
-explains: [plugin, validator]
+in_text: {mount-fails: decisive, unresolvable: 5}
+explains: [plugin, validator, workloads]
 remedies:
   - {id: regenerate-cdi, status: recommended, reason: Writes the spec for the driver and GPUs that the node has now.}
-next_steps:
-  - do: From toolkit 1.18, nvidia-cdi-refresh.service rewrites the spec after driver upgrades, though not after MIG changes.
+  - {id: restart-toolkit, status: recommended, when: [toolkit-from-operator], unless: [cdi-spec-outdated], reason: "The toolkit pod writes the operator's spec when it starts."}

@@ -10,17 +10,12 @@ look_alikes: >-
   After a real Xid, the plugin also withdraws GPUs, but a restart would advertise a faulty GPU again. With
   crun 1.18 or later, containers never had access, and a restart does not help.
 decided_by: Run gputui on the node, to see whether its GPUs answer and which OCI runtime it uses.
+prevent: Inject devices through CDI, or pass device specs from a privileged plugin.
 signatures:
   marked-unhealthy:
     in: [plugin]
     match: >-
       Marking device \S+ as unhealthy: (?:Unknown Error|Insufficient Permissions)|(?:device handle from UUID|supported events for \S+|waiting for event): Unknown Error
-  nvml-denied:
-    in: [plugin]
-    match: "(?i)(?:failed to initialize NVML|nvml init failed): Unknown Error"
-  workload-denied:
-    in: [workloads]
-    match: "Failed to initialize NVML: Unknown Error"
 rules:
   - {when: [marked-unhealthy, host-gpus-work], confidence: confirmed}
   - {when: [nvml-denied, plugin-had-gpus, host-gpus-work], confidence: confirmed}
@@ -36,11 +31,15 @@ rules:
     summary: Workloads that ran during a systemd reload can no longer open their GPUs.
 unless: [gpu-faulty]
 show: [systemd-reloaded, gpus-not-on-offer, workloads-cut-off]
+explains: [workloads]
+in_text: {marked-unhealthy: 9, nvml-denied: 8, nvml-forbidden: 3}
 remedies:
   - {id: restart-plugin, status: recommended, when: [marked-unhealthy], reason: &restart A new plugin container gets the GPUs back at once.}
   - {id: restart-plugin, status: recommended, when: [nvml-denied], reason: *restart}
   - {id: protect-device-access, status: possible, when: [gpus-not-on-offer], reason: "Stops it from happening again, but changes more than a restart."}
   - {id: protect-device-access, status: recommended, reason: New containers then keep their GPUs through a reload.}
+  - {id: recreate-workloads, status: recommended, when: [workloads-cut-off], unless: [gpus-not-on-offer], reason: New containers get their GPUs back.}
+  - {id: create-dev-char-links, status: possible, when: [dev-char-links-absent], reason: "Some runc versions drop even declared devices without these links."}
 next_steps:
   - when: [workloads-cut-off]
     do: "Recreate these workloads, which lost their GPUs: {workloads-cut-off}."

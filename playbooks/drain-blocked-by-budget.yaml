@@ -2,13 +2,12 @@ cause: drain-blocked-by-budget
 link: driver
 summary: The driver cannot be replaced, because a disruption budget allows no eviction.
 what: The driver manager retries an eviction that a PodDisruptionBudget refuses, for as long as it is refused.
-signatures:
-  budget:
-    in: [driver]
-    match: violate the pod's disruption budget
+prevent: Give GPU workloads budgets that allow one disruption.
 rules:
-  - {when: [budget, gpus-held], confidence: confirmed}
-explains: [driver-in-use, runtime, toolkit, plugin, validator]
+  - {when: [budget-refuses, gpus-held], confidence: confirmed}
+  - {when: [budget-refuses], confidence: likely}
+explains: [driver-in-use, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
+in_text: {budget-refuses: decisive}
 remedies:
   - {id: drain-node, status: possible, reason: Works once the budget allows a disruption.}
 next_steps:

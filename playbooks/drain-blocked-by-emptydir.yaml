@@ -6,19 +6,14 @@ what: >-
   with an emptyDir volume, whose data would be lost, and starts over.
 look_alikes: If the host has a driver of its own, the drain is needless and the driver container is the fault.
 decided_by: Run gputui on the node, to see whether the host has a driver of its own.
-signatures:
-  local-storage:
-    in: [driver]
-    match: Pods with local storage
-  cannot-unload:
-    in: [driver]
-    match: Could not unload NVIDIA driver kernel modules
+prevent: Decide in the upgrade policy whether emptyDir data may be dropped.
 rules:
   - {when: [local-storage, no-host-driver], confidence: confirmed}
   - {when: [local-storage, offered-gpus-before], unless: [cannot-unload], confidence: likely}
   - {when: [local-storage], confidence: possible}
 show: [gpus-held]
-explains: [driver-in-use, runtime, toolkit, plugin, validator]
+explains: [driver-in-use, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
+in_text: {local-storage: 7}
 remedies:
   - {id: drain-node, status: recommended, reason: "Evicts the pods that hold GPUs, once you approve the loss of their emptyDir data."}
   - {id: disable-driver-container, status: blocked, when: [no-host-driver], reason: The node would be left without a driver.}

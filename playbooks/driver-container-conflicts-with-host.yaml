@@ -8,20 +8,16 @@ look_alikes: >-
   The drain error about emptyDir pods is a side effect: draining does not free a host driver. On a node
   with no driver of its own the same log calls for a drain, and disabling the container takes the GPUs away.
 decided_by: Run gputui on the node, to see whether the host has a driver of its own.
-signatures:
-  cannot-unload:
-    in: [driver]
-    match: Could not unload NVIDIA driver kernel modules|[Ff]ailed to unload driver
-  cannot-evict:
-    in: [driver]
-    match: Pods with local storage|violate the pod's disruption budget
+prevent: Install the driver in one way only, on the host or by the operator.
 rules:
   - {when: [cannot-unload, host-driver], confidence: confirmed}
-  - {when: [cannot-evict, host-driver], confidence: confirmed}
-  - {when: [cannot-unload], unless: [no-host-driver, offered-gpus-before], confidence: possible, likeliest: true}
+  - {when: [local-storage, host-driver], confidence: confirmed}
+  - {when: [budget-refuses, host-driver], confidence: confirmed}
+  - {when: [cannot-unload], unless: [no-host-driver, offered-gpus-before], confidence: possible, rank: 5}
   - {when: [cannot-unload], unless: [no-host-driver], confidence: possible}
-show: [cannot-evict]
-explains: [drain-blocked-by-emptydir, drain-blocked-by-budget, driver-in-use, runtime, toolkit, plugin, validator]
+show: [local-storage]
+explains: [drain-blocked-by-emptydir, drain-blocked-by-budget, driver-in-use, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
+in_text: {cannot-unload: 6, local-storage: 4}
 remedies:
   - {id: disable-driver-container, status: recommended, reason: Leaves the host's driver in charge on this node.}
 next_steps:

@@ -4,15 +4,13 @@ summary: The driver container cannot unload its old driver, which is still in us
 what: A workload, a host process or another kernel module holds the modules that the container has to replace.
 look_alikes: With a driver installed on the host, the container should not be running at all.
 decided_by: Run gputui on the node, to see whether the host has a driver of its own.
-signatures:
-  cannot-unload:
-    in: [driver]
-    match: Could not unload NVIDIA driver kernel modules|[Ff]ailed to unload driver
+prevent: Let the upgrade controller replace driver pods, instead of deleting them by hand.
 rules:
   - {when: [cannot-unload, no-host-driver], confidence: confirmed}
   - {when: [cannot-unload], confidence: possible}
 show: [gpus-held]
-explains: [runtime, toolkit, plugin, validator]
+explains: [driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
+in_text: {cannot-unload: 5}
 remedies:
   - {id: drain-node, status: recommended, when: [gpus-held], reason: Evicts the pods that hold the driver.}
 next_steps:

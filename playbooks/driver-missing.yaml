@@ -1,9 +1,24 @@
 cause: driver-missing
 link: driver
-summary: The node has GPUs, but no NVIDIA driver.
-what: No driver is loaded or installed on the host, and no driver container is set up to load one.
+summary: The node has GPUs, but no NVIDIA driver is loaded.
+what: No driver is loaded on the host, and no driver container is set up to load one.
+look_alikes: A driver that is installed but refuses to load says why in the kernel log.
+decided_by: Run gputui on the node, where it can read the loaded modules.
+prevent: Use a GPU machine image, and DKMS so that the module follows kernel upgrades.
+signatures:
+  no-module:
+    in: [pasted]
+    match: Module nvidia not found in directory
 rules:
-  - {when: [driver-not-installed, shows-a-gpu], unless: [bus-has-no-gpu, driver-work-advancing], confidence: confirmed}
-explains: [runtime, toolkit, plugin, validator]
+  - {when: [driver-not-loaded, shows-a-gpu], unless: [bus-has-no-gpu], confidence: confirmed}
+  - {when: [driver-not-answering], unless: [host-seen, driver-pod-ready], confidence: possible, rank: 6}
+  - {when: [hook-finds-no-library], unless: [host-seen, driver-pod-ready], confidence: possible, rank: 6}
+  - {when: [no-library], unless: [host-seen, driver-pod-ready, plugin-works, offered-gpus-before], confidence: possible}
+in_text: {no-module: 9, driver-not-answering: 8, hook-finds-no-library: 7, no-library: 5, validator-finds-no-driver: 4}
+unless: [driver-loaded]
+explains: [runtime, toolkit, plugin, validator, workloads]
 next_steps:
-  - do: Install the driver on the host, or let the GPU Operator run its driver container on this node.
+  - {when: [debian-family], do: "Install the driver and headers for {operating-system}: on Ubuntu, `ubuntu-drivers install --gpgpu`; on Debian, `apt-get install linux-headers-$(uname -r) nvidia-driver`. Then reboot."}
+  - {when: [rhel-family], do: "From NVIDIA's CUDA repository, `dnf install kernel-devel-$(uname -r) nvidia-open`. Then reboot."}
+  - {when: [image-based-os], do: "Here the driver comes from {image-based-os}."}
+  - do: If it is installed already, `dkms status` and `modprobe nvidia` tell why it does not load. The GPU Operator can run one in a container instead.

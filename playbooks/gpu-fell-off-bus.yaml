@@ -7,10 +7,11 @@ what: >-
 look_alikes: >-
   Lost device access also lowers allocatable while the plugin keeps running, but there the host still sees
   every GPU. Here, restarting the plugin would make it forget the fault.
+prevent: Check power, cooling and seating. A GPU that does it twice should be replaced.
 rules:
   - {when: [gpu-lost], confidence: confirmed}
-show: [gpus-not-on-offer]
-explains: [gpu-needs-reset, no-gpu-on-node, device-access-lost, cdi-spec-stale, crun-denies-devices]
+show: [gpus-not-on-offer, gpu-identities]
+explains: [gpu-needs-reset, no-gpu-on-node, device-access-lost, cdi-spec-stale, crun-denies-devices, driver-missing, validator-cannot-find-driver, fabric-manager-down, workloads]
 remedies:
   - {id: quarantine-node, status: recommended, reason: Keeps new pods away until the hardware has been checked.}
   - {id: restart-plugin, status: blocked, reason: It would make the plugin advertise the faulty GPU again.}

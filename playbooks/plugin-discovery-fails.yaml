@@ -9,20 +9,24 @@ look_alikes: >-
   A plugin that does not run under the NVIDIA runtime logs the same. There, the nvml strategy only changes
   the error.
 decided_by: Run gputui on the node, where it can see the engine's default runtime.
+prevent: Run plugin 0.18 with toolkit 1.18.1 or later.
 signatures:
   auto-fails:
     in: [plugin]
     match: Incompatible strategy detected auto
 rules:
-  - {when: [plugin-lacks-library, plugin-under-nvidia, host-gpus-work], confidence: confirmed}
-  - {when: [plugin-lacks-library, plugin-under-nvidia], confidence: likely}
+  - {when: [no-library, plugin-under-nvidia, host-gpus-work], confidence: confirmed}
+  - {when: [no-library, plugin-under-nvidia], confidence: likely}
   - when: [auto-fails, plugin-is-distroless, offered-gpus-before]
     unless: [runtimes-seen]
     confidence: possible
-    likeliest: true
+    rank: 5
     summary: &guess The plugin's automatic discovery cannot load NVML.
   - {when: [auto-fails], unless: [runtimes-seen], confidence: possible, summary: *guess}
 show: [plugin-is-distroless, toolkit-has-linker-bug, driver-root-mounted]
+unless: [plugin-works]
+explains: [validator, workloads]
+in_text: {auto-fails: 7}
 remedies:
   - {id: set-discovery-strategy, status: recommended, when: [driver-root-mounted], reason: "The nvml strategy searches the mounted driver root, which auto does not."}
   - {id: pin-plugin-version, status: recommended, when: [plugin-is-distroless, toolkit-has-linker-bug], reason: Plugin 0.17.4 works with toolkit 1.18.0.}

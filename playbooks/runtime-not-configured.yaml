@@ -3,17 +3,21 @@ link: runtime
 summary: The container engine that Kubernetes uses has no NVIDIA runtime.
 what: >-
   The NVIDIA runtime puts the driver's libraries and devices into containers. It was never added to this
-  engine, or was added to another engine on the same host.
+  engine, or was added to another engine on the same host, or to a file that is generated anew.
+look_alikes: While the operator's driver or toolkit pod is not up, the runtime is missing only for that reason.
 decided_by: Run gputui on the node, where it can read the engine's configuration.
-signatures:
-  no-handler:
-    in: [plugin, validator, workloads]
-    match: no runtime for "nvidia[\w-]*" is configured|failed to find runtime handler nvidia
+prevent: Configure the engine in the machine image, at its template where the file is generated.
 rules:
-  - {when: [pods-miss-nvidia-runtime, nvidia-runtime-absent], confidence: confirmed}
-  - {when: [no-handler], unless: [runtimes-seen, just-started], confidence: likely}
-  - {when: [plugin-lacks-library], unless: [runtimes-seen, plugin-under-nvidia], confidence: possible}
-unless: [toolkit-pod-unready, driver-work-advancing]
-explains: [plugin, validator]
+  - {when: [no-handler, nvidia-runtime-absent], confidence: confirmed}
+  - {when: [no-library, nvidia-runtime-absent], unless: [plugin-works], confidence: confirmed}
+  - {when: [no-handler], unless: [nvidia-runtime-present, just-started], confidence: likely}
+  - {when: [no-library], unless: [plugin-works, runtimes-seen, plugin-under-nvidia], confidence: possible, rank: 1}
+in_text: {no-handler: 8, no-library: 6}
+unless: [toolkit-pod-unready, driver-work-advancing, driver-pod-unready]
+explains: [plugin, validator, workloads]
 remedies:
-  - {id: configure-runtime, status: recommended, reason: Adds the NVIDIA runtime as the default and restarts the engine.}
+  - {id: configure-runtime, status: recommended, reason: Adds the NVIDIA runtime and restarts the engine.}
+  - {id: restart-toolkit, status: recommended, when: [toolkit-from-operator], reason: The toolkit pod configures the engine when it starts.}
+next_steps:
+  - {when: [toolkit-absent], do: "Install nvidia-container-toolkit first, or set the operator's `toolkit.enabled=true`."}
+  - {when: [image-based-os], do: "Here the runtime is set up by {image-based-os}."}

@@ -8,14 +8,23 @@ look_alikes: >-
   The log is that of failed discovery, but DEVICE_DISCOVERY_STRATEGY=nvml would only change the error to
   ERROR_LIBRARY_NOT_FOUND.
 decided_by: Run gputui on the node, where it can see the engine's default runtime.
+prevent: Make the NVIDIA runtime the default, or name its RuntimeClass in every GPU pod.
+signatures:
+  no-nvidia-smi:
+    in: [workloads]
+    match: \\?"nvidia-smi\\?".? executable file not found|nvidia-smi.? (?:command )?not found|Found no NVIDIA driver on your system
 rules:
-  - {when: [plugin-lacks-library, plugin-not-under-nvidia, nvidia-runtime-present], confidence: confirmed}
-  - when: [plugin-lacks-library]
-    unless: [runtimes-seen, plugin-under-nvidia, offered-gpus-before]
+  - {when: [no-library, plugin-not-under-nvidia, nvidia-runtime-present], unless: [plugin-works], confidence: confirmed}
+  - when: [no-nvidia-smi, workloads-outside-runtime]
+    confidence: confirmed
+    summary: GPU workloads do not name the NVIDIA RuntimeClass, so they start without the driver.
+  - when: [no-library]
+    unless: [plugin-works, runtimes-seen, plugin-under-nvidia, offered-gpus-before]
     confidence: possible
-    likeliest: true
-  - {when: [plugin-lacks-library], unless: [runtimes-seen, plugin-under-nvidia], confidence: possible}
-explains: [plugin, validator]
+    rank: 5
+  - {when: [no-library], unless: [plugin-works, runtimes-seen, plugin-under-nvidia], confidence: possible}
+explains: [plugin, validator, workloads]
+in_text: {no-library: 8, plugin-idle: 3, no-nvidia-smi: 6}
 remedies:
   - id: set-runtime-class
     status: recommended
@@ -24,3 +33,5 @@ remedies:
   - {id: configure-runtime, status: recommended, reason: "Makes it the default on this node, which also serves the workloads."}
   - {id: set-runtime-class, status: possible, reason: "Needs no engine restart, but every GPU workload must then name the class too."}
   - {id: set-discovery-strategy, status: blocked, when: [plugin-not-under-nvidia], reason: It would only change the error.}
+next_steps:
+  - {when: [workloads-outside-runtime], do: "Add `runtimeClassName: nvidia` to {workloads-outside-runtime}."}

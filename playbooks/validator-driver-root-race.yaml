@@ -6,6 +6,7 @@ what: >-
   on the host. They then took /run/nvidia/driver as the driver root, where there are no devices.
 look_alikes: '"failed to generate spec" is about the OCI spec. Regenerating CDI specs does nothing for it.'
 decided_by: Run gputui on the node, to see whether the host has a driver of its own.
+prevent: GPU Operator 23.3.0 ends this race.
 signatures:
   wrong-root:
     in: [validator, workloads, plugin]
@@ -14,6 +15,8 @@ rules:
   - {when: [wrong-root, needs-no-driver-container], confidence: confirmed}
   - {when: [wrong-root], unless: [no-host-driver, driver-pod-ready, driver-work-advancing], confidence: possible}
 show: [plugin-root-wrong, operator-has-root-race]
+explains: [workloads]
+in_text: {wrong-root: decisive}
 remedies:
   - {id: restart-validator, status: recommended, when: [plugin-root-wrong], reason: "Recreates the plugin, which has the wrong root, and then the validator."}
   - {id: restart-validator, status: recommended, reason: A new validator finds the host's driver.}

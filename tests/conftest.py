@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from tests.simulated import Demo
 
+# The developer's own site playbooks must not take part.
+os.environ["XDG_CONFIG_HOME"] = os.devnull
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -3,7 +3,8 @@
 import json
 from datetime import datetime, timedelta, timezone
 
-from gputui.demo.scenarios import LOCAL, simulate, world_of
+from gputui.demo.scenarios import simulate, world_of
+from gputui.demo.stage import LOCAL
 from gputui.evidence.objects import Ref
 from gputui.repair.edits import Edit, json_patch
 from gputui.repair.execution import Stop
@@ -26,6 +27,20 @@ CURES = {
     "set-runtime-class": "runtime-not-used",
     "regenerate-cdi": "stale-cdi",
     "quarantine-node": "xid",
+    "create-dev-char-links": "daemon-reload",
+    "label-node": "unlabelled",
+    "tolerate-taint": "tainted",
+    "unpause-operands": "left-paused",
+    "retry-driver-upgrade": "upgrade-failed",
+    "create-runtime-class": "no-runtime-class",
+    "point-toolkit-at-containerd": "wrong-containerd",
+    "restart-toolkit": "wrong-driver-root",
+    "correct-toolkit-config": "no-cgroups",
+    "load-drop-in": "unread-drop-in",
+    "match-cgroup-driver": "cgroup-mismatch",
+    "raise-plugin-memory": "memory-limit",
+    "start-fabric-manager": "fabric-manager",
+    "recreate-workloads": "gpu-replaced",
 }
 
 

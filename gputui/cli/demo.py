@@ -26,6 +26,13 @@ def demo(scenario: str) -> None:
       discovery         plugin 0.18.0 cannot load NVML
       runtime-not-used  looks the same, but the pod runs under runc
       stale-cdi         the CDI spec names the previous driver
+
+    Or one of these, in which a single setting is wrong:
+
+    \b
+      unlabelled  tainted  left-paused  upgrade-failed  no-runtime-class
+      wrong-containerd  wrong-driver-root  no-cgroups  unread-drop-in
+      cgroup-mismatch  memory-limit  fabric-manager  gpu-replaced
     """
     import tempfile
 

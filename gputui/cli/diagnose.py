@@ -1,7 +1,6 @@
 """`gputui diagnose`."""
 
 import sys
-from typing import BinaryIO
 
 import click
 
@@ -10,29 +9,23 @@ from gputui.cli import options
 
 @click.command()
 @click.option("--node", metavar="NAME", help="Only this node, with its logs read even if it looks well.")
-@click.option(
-    "--from", "source", type=click.File("rb"), help="A capture instead of the live cluster; - for standard input."
-)
+@click.option("--pod", metavar="NS/NAME", help="Why this pod is Pending or failing, and who holds the GPUs.")
+@options.recorded
 @click.option("--output", "-o", type=click.Choice(["text", "json", "markdown"]), default="text")
 @options.connection
-def diagnose(node: str | None, source: BinaryIO | None, output: str) -> None:
+def diagnose(node: str | None, pod: str | None, output: str) -> None:
     """Name the root causes of unavailable GPUs.
 
     Exits 0 if healthy, 1 with a finding, 2 on bad input, and 3 if too little was visible to tell.
     """
-    from gputui import session
     from gputui.reports import diagnosis as report
-    from gputui.sources.capture import read_capture
-    from gputui.stack.fleet import Fleet
 
-    if source:
-        name = getattr(source, "name", "<stdin>")
-        assessment = session.diagnose(Fleet(read_capture(source, name)), node)
-    else:
-        live = options.connector()()
-        assessment = live.diagnose(node)
-        for reminder in live.reminders():
-            click.echo(reminder, err=True)
+    if node and pod:
+        raise click.UsageError("Give --node or --pod, not both.")
+    session = options.viewer()()
+    assessment = session.diagnose_pod(pod) if pod else session.diagnose(node)
+    for reminder in session.reminders():
+        click.echo(reminder, err=True)
     click.echo({"text": report.as_text, "json": report.as_json, "markdown": report.as_markdown}[output](assessment))
     if assessment.diagnosis.problems:
         sys.exit(options.FAILED)

@@ -9,10 +9,10 @@ from gputui.errors import GputuiError
 @click.argument("cause", required=False)
 def explain(cause: str | None) -> None:
     """Print a cause's playbook, or list the causes."""
-    from gputui.diagnosis.playbook import builtin_playbooks
+    from gputui.repair.assessment import library
     from gputui.reports import playbooks
 
-    books = builtin_playbooks()
+    books = library().books
     if cause and cause not in books:
         raise GputuiError(f"there is no cause {cause}; `gputui explain` lists them")
     click.echo(playbooks.as_text(books[cause]) if cause else playbooks.index(books))

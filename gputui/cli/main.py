@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from gputui.cli import demo, diagnose, explain, fix, history, options, rollback, tui
+from gputui.cli import capture, demo, diagnose, explain, fix, history, options, playbooks, rollback, tui
 from gputui.errors import Blocked, GputuiError
 
 
@@ -22,6 +22,7 @@ class _Group(click.Group):
 
 @click.group(cls=_Group, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @options.connection
+@options.recorded
 @click.version_option(package_name="gputui", prog_name="gputui")
 @click.pass_context
 def main(context: click.Context) -> None:
@@ -30,11 +31,13 @@ def main(context: click.Context) -> None:
     Without a command, opens the terminal app on the current context and, if this is a GPU node, on this node.
     """
     if context.invoked_subcommand is None:
-        tui.open_app(options.connector())
+        tui.open_app(options.viewer())
 
 
 for command in (
+    capture.capture,
     demo.demo,
+    playbooks.playbooks,
     diagnose.diagnose,
     explain.explain,
     fix.fix,

@@ -7,6 +7,7 @@ import click
 
 if TYPE_CHECKING:
     from gputui.session import Session
+    from gputui.viewing import Viewer
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 OK, FAILED, USAGE, BLOCKED = 0, 1, 2, 3
@@ -36,6 +37,11 @@ def connection(command: Command) -> Command:
     return command
 
 
+def recorded(command: Command) -> Command:
+    text = "Read a capture, must-gather, bug report, kubectl output or any text instead; - is standard input."
+    return click.option("--from", metavar="FILE|DIR|-", help=text, expose_value=False, callback=_remember)(command)
+
+
 def approval(command: Command) -> Command:
     for flag, text in reversed(LOSS_FLAGS.items()):
         command = click.option(f"--{flag}", is_flag=True, help=text)(command)
@@ -51,6 +57,8 @@ def setting(name: str) -> Any:
 
 def connector() -> Callable[[], "Session"]:
     """The TUI connects in the background, where click's context is out of reach."""
+    if setting("from"):
+        raise click.UsageError("Recorded evidence can only be looked at: --from goes with the app and with diagnose.")
     arguments = (setting("kubeconfig"), setting("context"), bool(setting("read_only")))
 
     def connect() -> "Session":
@@ -59,3 +67,13 @@ def connector() -> Callable[[], "Session"]:
         return Session.connect(*arguments)
 
     return connect
+
+
+def viewer() -> Callable[[], "Viewer"]:
+    """A file is read at once, so that its errors come before the app opens."""
+    if source := setting("from"):
+        from gputui.viewing import Recording
+
+        recording = Recording(source)
+        return lambda: recording
+    return connector()

@@ -5,18 +5,21 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from gputui.demo import host_files
 from gputui.demo.machine import Machine
 from gputui.evidence.objects import Container, Pod
 from gputui.stack.cdi import Cdi
+from gputui.stack.distributions import STOCK
 from gputui.stack.driver import CONTAINER_ROOT
 from gputui.stack.operator import VALIDATIONS
-from gputui.stack.pods import empty_dirs, gpu_requests
+from gputui.stack.pods import empty_dirs, gpu_requests, quantity
+from gputui.stack.toolkit import OPERATOR_CONFIG
 from gputui.stack.versions import image_version, split_image
 
 
 @dataclass
 class Outcome:
-    state: Literal["works", "waits", "crashes", "not created"]
+    state: Literal["works", "waits", "crashes", "not created", "killed"]
     log: str = ""
 
 
@@ -42,6 +45,10 @@ def _driver_is_usable(where: Surroundings) -> bool:
 def _injection_error(machine: Machine) -> str | None:
     toolkit = machine.toolkit()
     cdi = Cdi(toolkit.host, toolkit.spec_folders)
+    if machine.engine.startswith("containerd") and "nvidia" not in machine.loaded.on_systemd:
+        return "mount error: open failed: /sys/fs/cgroup/containerd.service/kubepods.slice/devices.allow: no such file"
+    if toolkit.driver_root == CONTAINER_ROOT and not machine.has_container_driver:
+        return "nvidia-container-cli: initialization error: load library failed: libnvidia-ml.so.1"
     if toolkit.mode != "cdi":
         return None
     if cdi.missing() or cdi.conflicts():
@@ -55,6 +62,8 @@ def _plugin(container: Container, where: Surroundings) -> Outcome:
     injected = machine.loaded.is_nvidia(pod.spec.runtime_class_name or machine.loaded.default)
     if injected and (error := _injection_error(machine)):
         return Outcome("not created", f"OCI runtime create failed: {error}")
+    if quantity(container.resources.limits.get("memory", "1Gi")) < machine.plugin_memory:
+        return Outcome("killed")
     strategy = container.variable("DEVICE_DISCOVERY_STRATEGY") or "auto"
     root = (
         CONTAINER_ROOT if pod.spec.init_containers and f"{VALIDATIONS}/host-driver-ready" not in machine.files else "/"
@@ -68,7 +77,7 @@ def _plugin(container: Container, where: Surroundings) -> Outcome:
         nvml = ("Failed to initialize NVML: ERROR_LIBRARY_NOT_FOUND.", "error starting plugins: nvml init failed")
         return Outcome("crashes", start + klog(where.now, *(auto if strategy == "auto" else nvml)))
     crun = toolkit.low_level_runtimes[0].endswith("crun")
-    if crun and toolkit.mode == "legacy" and not container.security_context.privileged:
+    if (crun or toolkit.no_cgroups) and toolkit.mode == "legacy" and not container.security_context.privileged:
         where.plugins[pod.metadata.uid] = (0, root)
         denied = ("Failed to initialize NVML: Unknown Error.", "No devices found. Waiting indefinitely.")
         return Outcome("works", start + klog(where.now, *denied))
@@ -91,6 +100,15 @@ def _driver_manager(where: Surroundings) -> Outcome:
     return Outcome("works", "Successfully uninstalled nvidia driver components\n")
 
 
+def _toolkit(container: Container, machine: Machine) -> Outcome:
+    if (container.variable("CONTAINERD_SOCKET") or STOCK.socket) != machine.socket:
+        error = "unable to dial: dial unix /runtime/sock-dir/containerd.sock: connect: no such file or directory"
+        return Outcome("crashes", f"Error signaling containerd, attempt 6/6: {error}\n")
+    root = CONTAINER_ROOT if machine.has_container_driver else "/"
+    machine.write(OPERATOR_CONFIG, host_files.toolkit_config(cli=f'root = "{root}"'))
+    return Outcome("works", "Waiting for signal\n")
+
+
 def _plugin_validation(where: Surroundings) -> Outcome:
     offers = [where.plugins[pod.metadata.uid] for pod in where.neighbours if pod.metadata.uid in where.plugins]
     if not offers:
@@ -106,6 +124,8 @@ def start(container: Container, where: Surroundings) -> Outcome:
     match container.name:
         case "nvidia-device-plugin" | "nvidia-device-plugin-ctr":
             return _plugin(container, where)
+        case "nvidia-container-toolkit-ctr":
+            return _toolkit(container, machine)
         case "k8s-driver-manager":
             return _driver_manager(where)
         case "nvidia-driver-ctr":

@@ -5,12 +5,13 @@ from gputui.repair.diffs import as_yaml
 LIBRARIES = "/usr/lib/x86_64-linux-gnu"
 
 
-def toolkit_config(mode: str = "auto", runtimes: str = '"runc", "crun"') -> str:
+def toolkit_config(mode: str = "auto", runtimes: str = '"runc", "crun"', cli: str = "load-kmods = true") -> str:
     return f"""\
 disable-require = false
 
 [nvidia-container-cli]
 ldconfig = "@/sbin/ldconfig.real"
+{cli}
 
 [nvidia-container-runtime]
 log-level = "info"
@@ -20,7 +21,7 @@ runtimes = [{runtimes}]
 """
 
 
-def containerd_config(default: str) -> str:
+def containerd_config(default: str, folder: str = "/usr/bin") -> str:
     return f"""\
 version = 2
 
@@ -33,7 +34,7 @@ options = {{ SystemdCgroup = true }}
 
 [plugins."io.containerd.grpc.v1.cri".containerd.runtimes.nvidia]
 runtime_type = "io.containerd.runc.v2"
-options = {{ SystemdCgroup = true, BinaryName = "/usr/bin/nvidia-container-runtime" }}
+options = {{ SystemdCgroup = true, BinaryName = "{folder}/nvidia-container-runtime" }}
 """
 
 

@@ -15,7 +15,8 @@ from gputui.evidence.host import MISSING_PROGRAM, Gpu, HostEvidence, Nvml, Probe
 from gputui.evidence.objects import Metadata, Node, NodeInfo, NodeStatus
 from gputui.sources.clock import Clock
 from gputui.sources.host import Access, File
-from gputui.stack.driver import CONTAINER_ROOT
+from gputui.stack.distributions import STOCK
+from gputui.stack.driver import CONTAINER_ROOT, DEV_CHAR_LINK
 from gputui.stack.engine import ENGINE_UNITS, Engine, Runtimes
 from gputui.stack.toolkit import HOST_CONFIG, Toolkit
 
@@ -35,10 +36,12 @@ class Machine:
         self.driver = DRIVER
         self.lost_gpus: set[int] = set()
         self.busy_gpus = 0
+        self.plugin_memory = 30 << 20
+        self.socket = STOCK.socket
         self.kernel_log = ""
         self.journal = ""
         self.active = {ENGINE_UNITS[engine.partition(":")[0]], "kubelet.service"}
-        self._units = sorted(self.active)
+        self.units = sorted(self.active)
         self._repairing = threading.Lock()
         for path in ("/etc/machine-id", "/proc/sys/kernel/random/boot_id", "/proc/sys/kernel/hostname"):
             self.write(path, self.name)
@@ -152,6 +155,9 @@ class Machine:
                 return 15 if self.lost_gpus else "".join(lines)
             case ["nvidia-ctk", "cdi", "generate", *_]:
                 return host_files.cdi_spec(self.uuids, self.driver)
+            case ["nvidia-ctk", "system", "create-dev-char-symlinks", *_]:
+                self.store(DEV_CHAR_LINK, File(b""))
+                return ""
             case ["nvidia-ctk", "--version"]:
                 return f"NVIDIA Container Toolkit CLI version {self.toolkit_version}\n"
             case ["runc" | "crun" as runtime, "--version"]:
@@ -159,7 +165,10 @@ class Machine:
             case ["dmesg" | "journalctl" as program, *_]:
                 return self.kernel_log if program == "dmesg" else self.journal
             case ["crictl", "info"]:
-                handlers = {name: {"options": {"BinaryName": path}} for name, path in self.loaded.handlers.items()}
+                handlers = {
+                    name: {"options": {"BinaryName": path, "SystemdCgroup": name in self.loaded.on_systemd}}
+                    for name, path in self.loaded.handlers.items()
+                }
                 return json.dumps(
                     {"config": {"containerd": {"defaultRuntimeName": self.loaded.default, "runtimes": handlers}}}
                 )
@@ -175,7 +184,7 @@ class Machine:
     def _systemctl(self, arguments: list[str]) -> str | int:
         action, unit = arguments[0], arguments[-1]
         if action == "show":
-            states = {each: "active" if each in self.active else "inactive" for each in self._units}
+            states = {each: "active" if each in self.active else "inactive" for each in self.units}
             return "\n".join(f"Id={each}\nLoadState=loaded\nActiveState={state}\n" for each, state in states.items())
         if action == "is-active":
             return "active\n" if unit in self.active else 3

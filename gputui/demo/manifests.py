@@ -6,7 +6,8 @@ from gputui.stack.operator import DEPLOY
 
 PLUGIN_IMAGE = "nvcr.io/nvidia/k8s-device-plugin"
 STAGES = tuple(f"{name}-validation" for name in ("driver", "toolkit", "cuda", "plugin"))
-OPERANDS = ("driver", "device-plugin", "operator-validator")
+RUNTIME_CLASS = {"kind": "RuntimeClass", "metadata": {"name": "nvidia"}, "handler": "nvidia"}
+OPERANDS = ("driver", "container-toolkit", "device-plugin", "operator-validator")
 
 
 def node(machine: Machine, with_operator: bool) -> Json:
@@ -56,12 +57,13 @@ def helm_plugin(version: str) -> Json:
     return _daemonset("nvidia", "nvidia-device-plugin", spec, **_released_by_helm("nvdp", "nvidia"))
 
 
-def cluster_policy(operator: str, plugin: str, driver: bool) -> Json:
+def cluster_policy(operator: str, plugin: str, driver: bool, toolkit: bool = False) -> Json:
     return {
         "kind": "ClusterPolicy",
         "metadata": {"name": "cluster-policy", **_released_by_helm("gpu-operator", "gpu-operator")},
         "spec": {
             "driver": {"enabled": driver, "version": DRIVER},
+            "toolkit": {"enabled": toolkit},
             "devicePlugin": {"version": plugin},
             "validator": {"version": operator},
         },
@@ -79,7 +81,13 @@ def operands(policy: Json) -> list[Json]:
         "securityContext": {"privileged": True},
     }
     driver = {"name": "nvidia-driver-ctr", "image": f"nvcr.io/nvidia/driver:{spec['driver']['version']}"}
+    toolkit = {
+        "name": "nvidia-container-toolkit-ctr",
+        "image": "container-toolkit:v1.17.8",
+        "env": spec["toolkit"].get("env", []),
+    }
     pods = {
+        "container-toolkit": (["driver-validation"], toolkit),
         "driver": (["k8s-driver-manager"], driver),
         "device-plugin": (["toolkit-validation"], plugin),
         "operator-validator": (list(STAGES), {"name": "nvidia-operator-validator", "image": validator}),
@@ -96,7 +104,7 @@ def operands(policy: Json) -> list[Json]:
             ownerReferences=[{"kind": "ClusterPolicy", "name": "cluster-policy", "controller": True}],
         )
         for operand, (first, main) in pods.items()
-        if operand != "driver" or spec["driver"]["enabled"]
+        if spec.get(operand.removeprefix("container-"), {}).get("enabled", True)
     ]
 
 

@@ -9,13 +9,25 @@ import msgspec
 from gputui.demo import containers, manifests
 from gputui.demo.cluster import DemoCluster, Store, ref_of, stamp
 from gputui.demo.machine import GPUS, Machine
-from gputui.evidence.objects import Pod, Ref
+from gputui.evidence.objects import Node, Pod, PodSpec, Ref
 from gputui.sources.clock import Clock
 from gputui.sources.cluster import Json
+from gputui.stack.operator import UPGRADE_LABEL
+from gputui.stack.placement import unmet_selectors, untolerated
 from gputui.stack.pods import gpu_requests
 
 _START_TIME = timedelta(seconds=1)
 _RESOURCE = "nvidia.com/gpu"
+
+
+def _may_run(spec: Json, node: Json) -> bool:
+    pod, target = msgspec.convert(spec, PodSpec), msgspec.convert(node, Node)
+    return not unmet_selectors(pod, target) and not untolerated(pod, target)
+
+
+def crashed(now: datetime, message: str, reason: str = "Error") -> Json:
+    ended = {"exitCode": 1, "reason": reason, "message": message, "finishedAt": stamp(now)}
+    return {"state": {"waiting": {"reason": "CrashLoopBackOff"}}, "lastState": {"terminated": ended}, "restartCount": 3}
 
 
 class Simulation:
@@ -46,6 +58,7 @@ class Simulation:
         """Whether anything changed, or is about to."""
         before = len(self.store.changes)
         self._operate()
+        self._finish_upgrades()
         self._run_daemonsets()
         self._schedule()
         starting = [self._run_kubelet(machine) for machine in self.machines.values()]
@@ -62,6 +75,16 @@ class Simulation:
             for ref, daemonset in wanted.items():
                 self.store.put(self.store.objects.get(ref, daemonset) | {"spec": daemonset["spec"]}, self.now)
 
+    def _finish_upgrades(self) -> None:
+        for node in self.store.all("Node"):
+            labels = node["metadata"]["labels"]
+            if (
+                labels.get(UPGRADE_LABEL) == "upgrade-required"
+                and self.machines[node["metadata"]["name"]].has_container_driver
+            ):
+                done = {"labels": labels | {UPGRADE_LABEL: "upgrade-done"}}
+                self.store.put(node | {"metadata": node["metadata"] | done}, self.now)
+
     def _new_pod(self, pod: Json) -> None:
         self._made += 1
         name = f"{pod['metadata']['name']}-{crc32(bytes([self._made % 256, self._made // 256])) % 0xFFFFF:05x}"
@@ -77,7 +100,7 @@ class Simulation:
             metadata, spec = daemonset["metadata"], daemonset["spec"]["template"]["spec"]
             self.store.put(daemonset | {"status": {"observedGeneration": metadata["generation"]}}, self.now)
             for node in self.store.all("Node"):
-                if spec.get("nodeSelector", {}).items() <= node["metadata"]["labels"].items():
+                if _may_run(spec, node):
                     placed = spec | {"nodeName": node["metadata"]["name"]}
                     wanted[metadata["name"], placed["nodeName"]] = (metadata["namespace"], placed)
         for owner, pod in self._owned("DaemonSet"):
@@ -90,9 +113,20 @@ class Simulation:
             if owner == "nvidia-driver" and self.machines[key[1]].has_container_driver:
                 self.machines[key[1]].remove_driver()
         for (name, _), (namespace, spec) in wanted.items():
+            if (needed := spec.get("runtimeClassName")) and Ref("RuntimeClass", needed) not in self.store.objects:
+                self._refuse(namespace, name, f'pod rejected: RuntimeClass "{needed}" not found')
+                continue
             owners = [{"kind": "DaemonSet", "name": name, "controller": True}]
             metadata = {"name": name, "namespace": namespace, "ownerReferences": owners}
             self._new_pod({"kind": "Pod", "metadata": metadata, "spec": spec, "status": {"phase": "Pending"}})
+
+    def _refuse(self, namespace: str, daemonset: str, why: str) -> None:
+        if Ref("Event", daemonset, namespace) not in self.store.objects:
+            names = {"name": daemonset, "namespace": namespace}
+            event = {"kind": "Event", "metadata": names, "involvedObject": names | {"kind": "DaemonSet"}}
+            # The real controller repeats it at every try.
+            repeated = {"lastTimestamp": stamp(self.clock.now() + timedelta(days=1))}
+            self.store.put(event | repeated | {"reason": "FailedCreate", "message": f"Error creating: {why}"}, self.now)
 
     def _used(self, node: str) -> int:
         return sum(gpu_requests(pod)[_RESOURCE] for pod in self.pods(node) if not pod.finished)
@@ -107,9 +141,20 @@ class Simulation:
             for node in self.store.all("Node") if not pod["spec"]["nodeName"] else ():
                 name = node["metadata"]["name"]
                 free = int(node["status"].get("allocatable", {}).get(_RESOURCE, 0)) - self._used(name)
-                if not node["spec"].get("unschedulable") and free >= gpu_requests(msgspec.convert(pod, Pod))[_RESOURCE]:
+                if (
+                    _may_run(pod["spec"], node)
+                    and not node["spec"].get("unschedulable")
+                    and free >= gpu_requests(msgspec.convert(pod, Pod))[_RESOURCE]
+                ):
                     self.store.put(pod | {"spec": pod["spec"] | {"nodeName": name}}, self.now)
                     break
+            else:
+                refused = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}
+                conditions = [
+                    refused | {"message": f"0/{len(self.machines)} nodes are available: Insufficient {_RESOURCE}."}
+                ]
+                if not pod["spec"]["nodeName"]:
+                    self.store.put(pod | {"status": pod["status"] | {"conditions": conditions}}, self.now)
 
     def _run_kubelet(self, machine: Machine) -> bool:
         starting = False
@@ -145,11 +190,9 @@ class Simulation:
             held_up = outcome.state != "works"
             if outcome.state != "not created":
                 self.store.logs[pod.name, container.name] = outcome.log
-            if outcome.state in ("crashes", "not created"):
-                ended = {"exitCode": 1, "reason": "Error", "finishedAt": stamp(self.now)}
-                ended |= {"message": outcome.log} if outcome.state == "not created" else {}
-                waiting = {"waiting": {"reason": "CrashLoopBackOff"}}
-                status |= {"state": waiting, "lastState": {"terminated": ended}, "restartCount": 3}
+            if outcome.state in ("crashes", "not created", "killed"):
+                message = outcome.log if outcome.state == "not created" else ""
+                status |= crashed(self.now, message, "OOMKilled" if outcome.state == "killed" else "Error")
             elif held_up or container in pod.spec.containers:
                 status |= {"state": {"running": since}, "ready": not held_up}
             else:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from gputui.evidence.snapshot import Clue, Gap
 
@@ -34,11 +34,23 @@ class Finding(Struct, frozen=True):
         return next((each.id for each in self.remedies if each.status == "recommended"), None)
 
 
+class PodAccount(Struct, frozen=True):
+    """Why one pod is Pending or failing."""
+
+    name: str
+    status: str
+    well: bool
+    reasons: tuple[Clue, ...]
+    # For each node that it could use, the pods that hold its GPUs.
+    holders: dict[str, list[str]]
+
+
 class Diagnosis(Struct, frozen=True, kw_only=True):
     version: int = 1
     findings: tuple[Finding, ...]
     nodes: dict[str, NodeState]
     not_seen: tuple[Gap, ...]
+    pod: PodAccount | UnsetType = UNSET
 
     @property
     def problems(self) -> list[Finding]:

@@ -1,126 +1,120 @@
-"""Applies playbooks to one node."""
+"""Applies playbooks to one node, or to the cluster as a whole."""
 
-import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from gputui.diagnosis.facts import FACTS
-from gputui.diagnosis.findings import Advice, Finding, NodeState
-from gputui.diagnosis.playbook import PLACEHOLDER, Conditional, Playbook
-from gputui.diagnosis.texts import TEXTS, search
+from gputui.diagnosis.facts import CLUSTER_FACTS, FACTS
+from gputui.diagnosis.findings import Advice, Finding
+from gputui.diagnosis.library import Library
+from gputui.diagnosis.playbook import PLACEHOLDER, Conditional, Playbook, Rule
+from gputui.diagnosis.signatures import quote
+from gputui.diagnosis.texts import text_of
 from gputui.evidence.snapshot import Clue
 from gputui.evidence.text import plain
-from gputui.stack.chain import LINKS, Chain, Link, State, chain_of
 from gputui.stack.node import NodeView
+from gputui.stack.waiting import Situation
 
 _MOST_CLUES = 10
+Lookup = Callable[[Playbook, str], list[Clue]]
 
 
 @dataclass(frozen=True)
-class Verdict:
-    view: NodeView
-    state: NodeState
-    chain: Chain
-    findings: tuple[Finding, ...]
+class Match:
+    finding: Finding
+    book: Playbook
+    rank: int
 
 
-def _shown(clues: list[Clue] | tuple[Clue, ...]) -> tuple[Clue, ...]:
-    distinct = {clue.text: clue for clue in reversed(clues)}
-    kept = [clue for clue in dict.fromkeys(clues) if distinct[clue.text] == clue]
-    return tuple(Clue(plain(clue.source), plain(clue.text)) for clue in kept[:_MOST_CLUES])
+def shown(clues: Iterable[Clue]) -> tuple[Clue, ...]:
+    """An event often repeats a container's status, word for word behind another prefix."""
+    distinct: dict[str, Clue] = {}
+    for clue in clues:
+        distinct.setdefault(clue.text[-120:], clue)
+    return tuple(Clue(plain(clue.source), plain(clue.text)) for clue in list(distinct.values())[:_MOST_CLUES])
 
 
-class _Matcher:
-    def __init__(self, view: NodeView) -> None:
-        self.view = view
-        self.facts: dict[str, list[Clue]] = {}
-        self.texts = {name: text(view) for name, text in TEXTS.items()}
+def _match(book: Playbook, rules: Iterable[Rule], lookup: Lookup, nodes: tuple[str, ...], guess: bool) -> Match | None:
+    def holds(entry: Conditional) -> bool:
+        return all(lookup(book, name) for name in entry.when) and not any(lookup(book, name) for name in entry.unless)
 
-    def clues(self, book: Playbook, name: str) -> list[Clue]:
-        if signature := book.signatures.get(name):
-            texts = [text for each in signature.texts for text in self.texts[each]]
-            return search(re.compile(signature.match), texts) if texts else []
-        if name not in self.facts:
-            self.facts[name] = FACTS[name](self.view)
-        return self.facts[name]
+    def fill(text: str) -> str:
+        return plain(PLACEHOLDER.sub(lambda name: next((c.text for c in lookup(book, name[1])), "unknown"), text))
 
-    def holds(self, book: Playbook, entry: Conditional) -> bool:
-        return all(self.clues(book, name) for name in entry.when) and not any(
-            self.clues(book, name) for name in entry.unless
-        )
-
-    def fill(self, book: Playbook, text: str) -> str:
-        return plain(PLACEHOLDER.sub(lambda m: next((c.text for c in self.clues(book, m[1])), "unknown"), text))
-
-    def match(self, book: Playbook) -> tuple[Finding, bool] | None:
-        """The finding, and whether it goes before others that are as uncertain."""
-        rule = next((rule for rule in book.rules if self.holds(book, rule)), None)
-        if rule is None or any(self.clues(book, name) for name in book.unless):
-            return None
-        advice: dict[str, Advice] = {}
-        for offer in book.remedies:
-            if offer.id not in advice and self.holds(book, offer):
-                # A guess about the cause recommends nothing.
-                guess = rule.confidence == "possible" and offer.status == "recommended"
-                status = "possible" if guess else offer.status
-                advice[offer.id] = Advice(offer.id, status, self.fill(book, offer.reason))
-        finding = Finding(
-            book.cause,
-            (self.view.name,),
-            rule.severity,
-            rule.confidence,
-            self.fill(book, rule.summary or book.summary),
-            _shown([clue for name in rule.when + book.show for clue in self.clues(book, name)]),
-            tuple(advice.values()),
-            tuple(self.fill(book, step.do) for step in book.next_steps if self.holds(book, step)),
-        )
-        return finding, rule.likeliest
+    rule = next(filter(holds, rules), None)
+    if rule is None or any(lookup(book, name) for name in book.unless):
+        return None
+    # A guess about the cause recommends nothing, and neither does text alone.
+    advice: dict[str, Advice] = {}
+    for offer in filter(holds, book.remedies):
+        doubted = offer.status == "recommended" and (guess or rule.confidence == "possible")
+        advice.setdefault(offer.id, Advice(offer.id, "possible" if doubted else offer.status, fill(offer.reason)))
+    finding = Finding(
+        book.cause,
+        nodes,
+        rule.severity,
+        "likely" if guess and rule.confidence == "confirmed" else rule.confidence,
+        fill(rule.summary or book.summary),
+        shown(clue for name in rule.when + book.show for clue in lookup(book, name)),
+        tuple(advice.values()),
+        tuple(fill(step.do) for step in book.next_steps if holds(step)),
+    )
+    return Match(finding, book, rule.rank)
 
 
-def _root_causes(findings: list[Finding], books: dict[str, Playbook]) -> list[Finding]:
-    """Drops what a firmer finding explains, and guesses beside a firm finding on the same link."""
-    firm = [books[f.cause] for f in findings if f.confidence != "possible" and f.severity != "info"]
+class _NodeLookup:
+    def __init__(self, view: NodeView, library: Library) -> None:
+        self._view, self._library = view, library
+        self._facts: dict[str, list[Clue]] = {}
+        self._texts: dict[str, list[Clue]] = {}
+        self._scanned: dict[str, tuple[bytes, set[str]]] = {}
 
-    def explained(finding: Finding) -> bool:
-        link = books[finding.cause].link
-        others = [book for book in firm if book.cause != finding.cause]
-        return any(
-            {finding.cause, link} & set(book.explains) or (finding.confidence == "possible" and book.link == link)
-            for book in others
-        )
+    def _scan(self, text: str) -> tuple[bytes, set[str]]:
+        if text not in self._scanned:
+            encoded = text.encode(errors="replace")
+            self._scanned[text] = encoded, self._library.patterns.occurring(encoded)
+        return self._scanned[text]
 
-    return [finding for finding in findings if not explained(finding)]
-
-
-def judge(view: NodeView, books: dict[str, Playbook]) -> Verdict:
-    matcher = _Matcher(view)
-    matches = sorted(filter(None, map(matcher.match, books.values())), key=lambda match: not match[1])
-    findings = _root_causes([finding for finding, _ in matches], books)
-    chain = chain_of(view)
-
-    def height(finding: Finding) -> int:
-        return LINKS.index(books[finding.cause].link)
-
-    broken = next((name for name in LINKS if chain[name].state is State.BROKEN), None)
-    problems = [finding for finding in findings if finding.severity != "info"]
-    if broken and not any(height(finding) <= LINKS.index(broken) for finding in problems):
-        findings = [f for f in findings if f.confidence == "confirmed"]
-        findings.insert(0, unexplained(view.name, broken, chain[broken], books["unexplained"]))
-    for finding in problems:
-        link = books[finding.cause].link
-        if finding in findings and finding.confidence != "possible" and chain[link].state is not State.BROKEN:
-            chain[link] = Link(State.BROKEN, finding.cause, finding.evidence)
-
-    state: NodeState
-    if broken or problems:
-        state = "broken"
-    elif any(link.state is State.WAITING for link in chain.values()):
-        state = "in-progress"
-    else:
-        state = "healthy" if chain["plugin"].state is State.OK and view.ready else "unknown"
-    return Verdict(view, state, chain, tuple(findings))
+    def __call__(self, book: Playbook, name: str) -> list[Clue]:
+        signature = self._library.signature(book, name)
+        if signature is None:
+            if name not in self._facts:
+                self._facts[name] = FACTS[name](self._view)
+            return self._facts[name]
+        clues: list[Clue] = []
+        for where in signature.texts:
+            if where not in self._texts:
+                self._texts[where] = text_of(self._view, where)
+            for text in self._texts[where]:
+                encoded, occurring = self._scan(text.text)
+                if occurring and len(clues) < 3 and signature.pattern in occurring:
+                    clues += quote(signature.pattern, text.source, encoded)
+        return clues
 
 
-def unexplained(node: str, name: str, link: Link, book: Playbook) -> Finding:
-    summary = plain(f"No playbook explains why the {name} link is broken ({link.detail}).")
-    steps = tuple(step.do for step in book.next_steps)
-    return Finding(book.cause, (node,), "critical", "confirmed", summary, _shown(link.clues), (), steps)
+def _rules_for_text(book: Playbook) -> list[Rule]:
+    weights = sorted(book.in_text.items(), key=lambda entry: -100 if entry[1] == "decisive" else -entry[1])
+    return [
+        Rule(when=(name,), confidence="likely")
+        if weight == "decisive"
+        else Rule(when=(name,), confidence="possible", rank=weight)
+        for name, weight in weights
+    ]
+
+
+def match_node(view: NodeView, library: Library) -> list[Match]:
+    lookup, text_only = _NodeLookup(view, library), bool(view.loose and not view.pods)
+    nodes = (view.name,) if view.name else ()
+    matches = []
+    for book in library.books.values():
+        # On text alone, a playbook that says what its signatures mean there is taken at its word.
+        by_facts = (rule for rule in book.rules if not any(library.signature(book, name) for name in rule.when))
+        rules = [*by_facts, *_rules_for_text(book)] if text_only and book.in_text else book.rules
+        matches.append(_match(book, rules, lookup, nodes, text_only))
+    return sorted(filter(None, matches), key=lambda match: -match.rank)
+
+
+def match_cluster(situation: Situation, library: Library) -> list[Match]:
+    def lookup(book: Playbook, name: str) -> list[Clue]:
+        return situation.fleet.once(name, lambda: CLUSTER_FACTS[name](situation)) if name in CLUSTER_FACTS else []
+
+    return list(filter(None, (_match(book, book.cluster_rules, lookup, (), False) for book in library.books.values())))

@@ -1,20 +1,19 @@
-"""Loads and validates playbooks. docs/playbooks.md describes the format."""
+"""The shape of a playbook, and its validation. docs/playbooks.md describes the format."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
+from collections.abc import Collection, Iterator
+from typing import Annotated, Literal
 
 import msgspec
-import yaml
 
-from gputui.diagnosis.facts import FACTS
+from gputui.diagnosis.facts import CLUSTER_FACTS, FACTS
 from gputui.diagnosis.findings import Confidence, Severity, Status
+from gputui.diagnosis.signatures import mistake_in
 from gputui.diagnosis.texts import TEXTS
-from gputui.errors import GputuiError
 from gputui.stack.chain import LINKS
 
-PLACEHOLDER = re.compile(r"\{([a-z-]+)\}")
+PLACEHOLDER = re.compile(r"\{([a-z0-9-]+)\}")
+Name = Annotated[str, msgspec.Meta(pattern=r"^[a-z][a-z0-9-]*$")]
 
 
 class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -23,7 +22,11 @@ class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=T
 
 class Signature(_Strict, frozen=True):
     texts: tuple[str, ...] = msgspec.field(name="in")
-    match: str
+    match: str | tuple[str, ...]
+
+    @property
+    def pattern(self) -> str:
+        return self.match if isinstance(self.match, str) else "|".join(f"(?:{each})" for each in self.match)
 
 
 class Conditional(_Strict, frozen=True, kw_only=True):
@@ -35,7 +38,8 @@ class Rule(Conditional, frozen=True):
     confidence: Confidence
     severity: Severity = "critical"
     summary: str = ""
-    likeliest: bool = False
+    # Among findings that are equally uncertain, the higher goes first.
+    rank: int = 0
 
 
 class Offer(Conditional, frozen=True):
@@ -49,14 +53,18 @@ class NextStep(Conditional, frozen=True):
 
 
 class Playbook(_Strict, frozen=True):
-    cause: str
+    cause: Name
     link: str
     summary: str
     what: str
     look_alikes: str = ""
-    decided_by: str = ""
-    signatures: dict[str, Signature] = {}
+    decided_by: str = "Run gputui on the node, against the live cluster."
+    prevent: str = ""
+    signatures: dict[Name, Signature] = {}
     rules: tuple[Rule, ...] = ()
+    cluster_rules: tuple[Rule, ...] = ()
+    # What a signature means in text that stands alone: that it decides, or its rank among the candidates.
+    in_text: dict[str, Literal["decisive"] | int] = {}
     unless: tuple[str, ...] = ()
     show: tuple[str, ...] = ()
     explains: tuple[str, ...] = ()
@@ -64,41 +72,31 @@ class Playbook(_Strict, frozen=True):
     next_steps: tuple[NextStep, ...] = ()
 
 
-def _mistakes(book: Playbook) -> Iterator[str]:
+def pattern_mistakes(book: Playbook) -> Iterator[str]:
+    for name, signature in book.signatures.items():
+        if why := mistake_in(signature.pattern):
+            yield f"signatures.{name}.match: {why}"
+
+
+def mistakes(book: Playbook, shared: Collection[str], remedies: Collection[str]) -> Iterator[str]:
     if book.link not in LINKS:
         yield f"link: {book.link!r} is not one of {', '.join(LINKS)}"
     for name, signature in book.signatures.items():
         if unknown := set(signature.texts) - set(TEXTS):
             yield f"signatures.{name}.in: {min(unknown)!r} is not one of {', '.join(TEXTS)}"
-        try:
-            re.compile(signature.match)
-        except re.error as error:
-            yield f"signatures.{name}.match: {error}"
-    used = {"unless": book.unless, "show": book.show, "summary": tuple(PLACEHOLDER.findall(book.summary))}
-    for field in ("rules", "remedies", "next_steps"):
+    used = {"unless": book.unless, "show": book.show, "in_text": tuple(book.in_text)}
+    used["summary"] = tuple(PLACEHOLDER.findall(book.summary))
+    for field in ("rules", "cluster_rules", "remedies", "next_steps"):
         for index, entry in enumerate(getattr(book, field)):
             text = getattr(entry, "summary", "") + getattr(entry, "do", "") + getattr(entry, "reason", "")
             used[f"{field}[{index}]"] = (*entry.when, *entry.unless, *PLACEHOLDER.findall(text))
+            if isinstance(entry, Rule) and not entry.when:
+                yield f"{field}[{index}].when: must name at least one fact or signature"
+            if isinstance(entry, Offer) and entry.id not in remedies:
+                yield f"{field}[{index}].id: {entry.id!r} is not a remedy"
     for field, names in used.items():
-        for name in set(names) - set(FACTS) - set(book.signatures):
-            yield f"{field}: {name!r} is neither a fact nor one of this playbook's signatures"
-    yield from (f"rules[{index}].when: must not be empty" for index, r in enumerate(book.rules) if not r.when)
-
-
-def load_playbook(path: Path) -> Playbook:
-    try:
-        book = msgspec.convert(yaml.load(path.read_bytes(), yaml.CSafeLoader), Playbook)
-    except (OSError, yaml.YAMLError, msgspec.ValidationError) as error:
-        raise GputuiError(f"playbook {path}: {error}") from None
-    if mistake := next(_mistakes(book), None):
-        raise GputuiError(f"playbook {path}: {mistake}")
-    return book
-
-
-@cache
-def builtin_playbooks() -> dict[str, Playbook]:
-    package = Path(__file__).parents[1]
-    # A wheel carries them inside the package; a checkout has them beside it.
-    folder = package / "playbooks" if (package / "playbooks").is_dir() else package.parent / "playbooks"
-    books = [load_playbook(path) for path in sorted(folder.glob("*.yaml"))]
-    return {book.cause: book for book in sorted(books, key=lambda book: LINKS.index(book.link))}
+        for name in names:
+            if field.startswith("cluster_rules"):
+                yield from [] if name in CLUSTER_FACTS else [f"{field}: {name!r} is not a fact about the cluster"]
+            elif not (name in FACTS or name in book.signatures or name in shared):
+                yield f"{field}: {name!r} is neither a fact nor a signature"

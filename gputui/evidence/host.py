@@ -1,6 +1,7 @@
 """What was seen on one node's host. The shapes are those of the capture format."""
 
 import re
+from datetime import datetime
 from fnmatch import fnmatchcase, translate
 from functools import cached_property
 
@@ -58,6 +59,7 @@ class HostEvidence(Struct, frozen=True, dict=True):
     files: dict[str, str | None] = {}
     probes: dict[str, Probe] = {}
     nvml: Nvml | None = None
+    modified: dict[str, datetime] = {}
 
     @cached_property
     def _looked_at(self) -> re.Pattern[str]:

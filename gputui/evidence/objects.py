@@ -9,7 +9,7 @@ Time = Annotated[datetime, Meta(tz=True)]
 Quantities = dict[str, str | int | float]
 
 
-class Part(Struct, frozen=True, rename="camel", gc=False):
+class Part(Struct, frozen=True, rename="camel", gc=False, omit_defaults=True):
     pass
 
 
@@ -55,14 +55,65 @@ class Condition(Part, frozen=True):
     reason: str = ""
     message: str = ""
     last_transition_time: Time | None = None
+    last_heartbeat_time: Time | None = None
 
 
 def condition(conditions: tuple[Condition, ...], kind: str) -> Condition | None:
     return next((each for each in conditions if each.type == kind), None)
 
 
+class Requirement(Part, frozen=True):
+    key: str
+    operator: str
+    values: tuple[str, ...] = ()
+
+    def matches(self, labels: dict[str, str]) -> bool:
+        value = labels.get(self.key)
+        if self.operator in ("Exists", "DoesNotExist"):
+            return (value is not None) == (self.operator == "Exists")
+        if self.operator in ("Gt", "Lt"):
+            numbers = [int(each) for each in (value or "", *self.values) if each.isdecimal()]
+            return len(numbers) == 2 and (numbers[0] > numbers[1] if self.operator == "Gt" else numbers[0] < numbers[1])
+        return (value in self.values) == (self.operator == "In")
+
+
+class Taint(Part, frozen=True):
+    key: str = ""
+    value: str = ""
+    effect: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.key}{'=' if self.value else ''}{self.value}:{self.effect}"
+
+
+class Toleration(Part, frozen=True):
+    key: str = ""
+    operator: str = ""
+    value: str = ""
+    effect: str = ""
+    toleration_seconds: int | None = None
+
+
+class NodeTerm(Part, frozen=True):
+    match_expressions: tuple[Requirement, ...] = ()
+    match_fields: tuple[Requirement, ...] = ()
+
+
+class NodeTerms(Part, frozen=True):
+    node_selector_terms: tuple[NodeTerm, ...] = ()
+
+
+class NodeAffinity(Part, frozen=True):
+    required: NodeTerms = field(default=NodeTerms(), name="requiredDuringSchedulingIgnoredDuringExecution")
+
+
+class Affinity(Part, frozen=True):
+    node_affinity: NodeAffinity = NodeAffinity()
+
+
 class NodeSpec(Part, frozen=True):
     unschedulable: bool = False
+    taints: tuple[Taint, ...] = ()
 
 
 class NodeInfo(Part, frozen=True):
@@ -124,10 +175,15 @@ class HostPath(Part, frozen=True):
     path: str = ""
 
 
+class Named(Part, frozen=True):
+    name: str = ""
+
+
 class Volume(Part, frozen=True):
     name: str = ""
     empty_dir: Part | None = None
     host_path: HostPath | None = None
+    config_map: Named | None = None
 
 
 class PodSpec(Part, frozen=True):
@@ -136,6 +192,9 @@ class PodSpec(Part, frozen=True):
     init_containers: tuple[Container, ...] = ()
     containers: tuple[Container, ...] = ()
     volumes: tuple[Volume, ...] = ()
+    node_selector: dict[str, str] = {}
+    affinity: Affinity = Affinity()
+    tolerations: tuple[Toleration, ...] = ()
 
 
 class Phase(Part, frozen=True):
@@ -238,17 +297,6 @@ class RuntimeClass(Object, frozen=True):
     handler: str = ""
 
 
-class Requirement(Part, frozen=True):
-    key: str
-    operator: str
-    values: tuple[str, ...] = ()
-
-    def matches(self, labels: dict[str, str]) -> bool:
-        if self.operator in ("Exists", "DoesNotExist"):
-            return (self.key in labels) == (self.operator == "Exists")
-        return (labels.get(self.key) in self.values) == (self.operator == "In")
-
-
 class Selector(Part, frozen=True):
     match_labels: dict[str, str] = {}
     match_expressions: tuple[Requirement, ...] = ()
@@ -275,10 +323,16 @@ class PodDisruptionBudget(Object, frozen=True):
 class Operand(Part, frozen=True):
     enabled: bool | None = None
     version: str = ""
+    env: tuple[EnvVar, ...] = ()
     use_nvidia_driver_crd: bool = field(default=False, name="useNvidiaDriverCRD")
 
 
+class OperandPods(Part, frozen=True):
+    tolerations: tuple[Toleration, ...] = ()
+
+
 class PolicySpec(Part, frozen=True):
+    daemonsets: OperandPods = OperandPods()
     driver: Operand = Operand()
     toolkit: Operand = Operand()
     device_plugin: Operand = Operand()
@@ -290,8 +344,34 @@ class ClusterPolicy(Object, frozen=True):
     spec: PolicySpec = PolicySpec()
 
 
+class DriverSpec(Part, frozen=True):
+    version: str = ""
+    node_selector: dict[str, str] = {}
+
+
+class NVIDIADriver(Object, frozen=True):
+    spec: DriverSpec = DriverSpec()
+
+
+class ConfigMap(Object, frozen=True):
+    data: dict[str, str] = {}
+
+
+# These are listed and watched.
 OBSERVED_KINDS: dict[str, type[Object]] = {
     kind.__name__: kind for kind in (Node, Pod, DaemonSet, Event, RuntimeClass, PodDisruptionBudget, ClusterPolicy)
+}
+
+# These are fetched by name, when one of the stack's pods refers to them.
+REFERRED_KINDS: dict[str, type[Object]] = {"ConfigMap": ConfigMap, "NVIDIADriver": NVIDIADriver}
+
+API_VERSIONS = {
+    **dict.fromkeys(("Node", "Pod", "Event", "ConfigMap"), "v1"),
+    "DaemonSet": "apps/v1",
+    "RuntimeClass": "node.k8s.io/v1",
+    "PodDisruptionBudget": "policy/v1",
+    "ClusterPolicy": "nvidia.com/v1",
+    "NVIDIADriver": "nvidia.com/v1alpha1",
 }
 
 

@@ -48,6 +48,10 @@ class Evidence(Struct, frozen=True):
     logs: dict[LogKey, str] = {}
     hosts: dict[str, HostEvidence] = {}
     gaps: tuple[Gap, ...] = ()
+    # The listed kinds may have more objects than these.
+    partial: bool = False
+    # Text whose origin within the stack is not known, by node. The name is empty where that is unknown too.
+    loose: dict[str, Clue] = {}
 
     def all(self, kind: type[Kind]) -> tuple[Kind, ...]:
         return cast(tuple[Kind, ...], self.objects.get(kind.__name__, ()))

@@ -3,34 +3,51 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from dataclasses import replace as replace_field
+from functools import cache
 from typing import get_args
 
 from msgspec.structs import replace
 
 from gputui.diagnosis.findings import Advice, Diagnosis, Status
 from gputui.diagnosis.fleet import summarise
-from gputui.diagnosis.matching import Verdict, judge
-from gputui.diagnosis.playbook import builtin_playbooks
+from gputui.diagnosis.library import Library, playbook_files, site_folder
+from gputui.diagnosis.matching import match_cluster
+from gputui.diagnosis.verdict import Verdict, judge
 from gputui.evidence.text import plain
 from gputui.repair.plan import Request
 from gputui.repair.remedies import REMEDIES
 from gputui.repair.remedies.base import Site
 from gputui.stack.fleet import Fleet
+from gputui.stack.waiting import Situation
 
 
-def _guarded(advice: Iterable[Advice], fleet: Fleet, node: str) -> tuple[Advice, ...]:
+@cache
+def library() -> Library:
+    return Library(REMEDIES, playbook_files(site_folder()))
+
+
+def _guard(advice: Advice, fleet: Fleet, node: str | None) -> Advice:
+    if node is None or advice.status == "blocked" or advice.id not in REMEDIES:
+        return advice
+    view = fleet.nodes[node]
+    last = REMEDIES[advice.id].checks(Site(view, fleet, Request(advice.id, node)))[-1]
+    if last.state != "blocked":
+        return advice
+    if view.pods_seen and view.in_cluster:
+        return Advice(advice.id, "blocked", plain(f"{last}."))
+    return Advice(advice.id, "possible", f"{advice.reason} Its guards need to see the live cluster.")
+
+
+def _guarded(advice: Iterable[Advice], fleet: Fleet, node: str | None) -> tuple[Advice, ...]:
     """Best first."""
-    guarded = []
-    for each in advice:
-        last = REMEDIES[each.id].checks(Site(fleet.nodes[node], fleet, Request(each.id, node)))[-1]
-        blocked = last.state == "blocked" and each.status != "blocked"
-        guarded.append(Advice(each.id, "blocked", plain(f"{last}.")) if blocked else each)
+    guarded = (_guard(each, fleet, node) for each in advice)
     return tuple(sorted(guarded, key=lambda each: get_args(Status).index(each.status)))
 
 
 @dataclass(frozen=True)
 class Assessment:
     fleet: Fleet
+    situation: Situation
     verdicts: dict[str, Verdict]
     diagnosis: Diagnosis
 
@@ -41,15 +58,18 @@ class Assessment:
 
     def is_conclusive(self, node: str | None = None) -> bool:
         """Whether enough was seen for an absence of findings to mean healthy."""
+        if self.diagnosis.pod:
+            return self.diagnosis.pod.well
         if node:
             return self.verdicts[node].state == "healthy"
         states = {verdict.state for verdict in self.verdicts.values() if not verdict.view.is_bystander}
-        return {"Node", "Pod"} <= self.fleet.evidence.listed and bool(states) and "unknown" not in states
+        evidence = self.fleet.evidence
+        return {"Node", "Pod"} <= evidence.listed and not evidence.partial and bool(states) and "unknown" not in states
 
 
 def assess(fleet: Fleet, only: str | None = None, earlier: Assessment | None = None) -> Assessment:
     """Nodes whose view is that of `earlier` are not judged again."""
-    books, known = builtin_playbooks(), earlier.verdicts if earlier else {}
+    books, known = library(), earlier.verdicts if earlier else {}
     verdicts = {
         name: known[name] if name in known and known[name].view is view else judge(view, books)
         for name, view in ({only: fleet.nodes[only]} if only else fleet.gpu_nodes).items()
@@ -58,8 +78,16 @@ def assess(fleet: Fleet, only: str | None = None, earlier: Assessment | None = N
     guarded = [
         replace_field(
             verdict,
-            findings=tuple(replace(f, remedies=_guarded(f.remedies, fleet, f.nodes[0])) for f in verdict.findings),
+            findings=tuple(
+                replace(f, remedies=_guarded(f.remedies, fleet, verdict.view.name)) for f in verdict.findings
+            ),
         )
         for verdict in verdicts.values()
     ]
-    return Assessment(fleet, verdicts, summarise(fleet, guarded, books))
+    situation = Situation(fleet, frozenset(name for name, verdict in verdicts.items() if verdict.is_unwell))
+    # What concerns no single node is tried on any that has GPUs.
+    general = [
+        replace(match.finding, remedies=_guarded(match.finding.remedies, fleet, next(iter(verdicts), None)))
+        for match in ([] if only else match_cluster(situation, books))
+    ]
+    return Assessment(fleet, situation, verdicts, summarise(fleet, guarded, general, books))

@@ -5,7 +5,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator
 
-from gputui.diagnosis.findings import Finding
+from gputui.diagnosis.findings import Finding, PodAccount
 from gputui.evidence.text import count, plain, some
 from gputui.repair.assessment import Assessment
 from gputui.reports.layout import json_text, wrapped
@@ -42,6 +42,11 @@ def _fix_command(finding: Finding) -> str | None:
     return plain(shlex.join(["gputui", "fix", finding.recommended, "--node", finding.nodes[0]]))
 
 
+def pod_lines(pod: PodAccount) -> list[str]:
+    held = [f"The GPUs of {node} are held by {', '.join(pods)}" for node, pods in pod.holders.items()]
+    return [f"{clue.source}: {clue.text}" for clue in pod.reasons] + held
+
+
 def _finding_as_text(finding: Finding) -> Iterator[str]:
     where = f" on {plain(some(finding.nodes))}" if finding.nodes else ""
     yield f"\n{finding.severity.upper()}  {finding.cause}{where} ({finding.confidence})"
@@ -65,6 +70,8 @@ def _finding_as_text(finding: Finding) -> Iterator[str]:
 def as_text(assessment: Assessment) -> str:
     diagnosis = assessment.diagnosis
     lines = [_headline(assessment), wrapped(_node_states(assessment), "", "  ")]
+    if pod := diagnosis.pod:
+        lines += [f"\nPod {pod.name} is {pod.status}.", *(wrapped(line, "  - ") for line in pod_lines(pod))]
     lines += [line for finding in diagnosis.findings for line in _finding_as_text(finding)]
     if diagnosis.not_seen:
         lines.append("\nNot seen:")
@@ -86,6 +93,11 @@ def as_markdown(assessment: Assessment) -> str:
         f"# {_escaped(_headline(assessment))}",
         f"{_escaped(_node_states(assessment))}. Seen {taken:%Y-%m-%d %H:%M %Z}.",
     ]
+    if pod := diagnosis.pod:
+        parts += [
+            f"## {_escaped(f'Pod {pod.name} is {pod.status}')}",
+            "\n".join(f"- {_escaped(x)}" for x in pod_lines(pod)),
+        ]
     for finding in diagnosis.findings:
         where = _escaped(", ".join(finding.nodes) or "no known node")
         evidence = "\n".join(f"{clue.source}: {clue.text}" for clue in finding.evidence)

@@ -20,4 +20,6 @@ def as_text(book: Playbook) -> str:
     if book.next_steps:
         steps = (wrapped(PLACEHOLDER.sub("...", step.do), "  - ") for step in book.next_steps)
         parts.append("\n".join(["By hand:", *steps]))
+    if book.prevent:
+        parts.append("To prevent it:\n" + wrapped(book.prevent, "  "))
     return "\n\n".join(parts)

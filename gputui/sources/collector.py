@@ -2,9 +2,13 @@
 
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import msgspec
+from msgspec.structs import replace
 
 from gputui.evidence.host import HostEvidence
-from gputui.evidence.objects import OBSERVED_KINDS, Metadata, Node, Object
+from gputui.evidence.objects import OBSERVED_KINDS, REFERRED_KINDS, Metadata, Node, Object
 from gputui.evidence.snapshot import Evidence, Gap, LogKey
 from gputui.evidence.text import count
 from gputui.sources import host_scan
@@ -12,7 +16,7 @@ from gputui.sources.clock import Clock
 from gputui.sources.cluster import Cluster, ClusterError, Listing
 from gputui.sources.host import Host
 from gputui.sources.identity import Identity
-from gputui.stack.attention import wanted_logs
+from gputui.stack.attention import referred_objects, wanted_logs
 from gputui.stack.fleet import Fleet
 from gputui.stack.operator import advancing_work
 
@@ -90,7 +94,24 @@ class Collector:
         if node is None:
             return {}
         view = fleet.nodes.get(node.name)
-        return {node.name: host_scan.scan(self.host, node, touch_driver=not (view and advancing_work(view)))}
+        return {
+            node.name: host_scan.scan(
+                self.host,
+                node,
+                touch_driver=not (view and advancing_work(view)),
+                with_pod_logs=not (view and view.pods),
+            )
+        }
+
+    def _referred(self, fleet: Fleet, focus: Collection[str]) -> dict[str, tuple[Object, ...]]:
+        """They only add detail, so one that cannot be read is no gap."""
+        views = (view for view in fleet.gpu_nodes.values() if view.name in focus or not view.offers_all_gpus)
+        found: dict[str, tuple[Object, ...]] = {}
+        for ref in {ref for view in views for ref in referred_objects(view)}:
+            with suppress(ClusterError, msgspec.ValidationError):
+                if self.cluster and (item := self.cluster.get(ref)):
+                    found[ref.kind] = (*found.get(ref.kind, ()), msgspec.convert(item, REFERRED_KINDS[ref.kind]))
+        return found
 
     def observe(self, focus: Collection[str] = (), only: str | None = None) -> Evidence:
         """One fresh look. Nodes in `focus` get their logs read; `only` leaves all other nodes out."""
@@ -109,4 +130,5 @@ class Collector:
             hosts = pool.submit(self.scan_host, fleet)
             keys = [k for name, view in fleet.gpu_nodes.items() for k in wanted_logs(view, name in focus)]
             logs = dict(zip(keys, pool.map(self.read_log, keys), strict=True))
-            return self.assemble(lists, logs, hosts.result())
+            evidence = self.assemble(lists, logs, hosts.result())
+            return replace(evidence, objects=evidence.objects | self._referred(fleet, focus))

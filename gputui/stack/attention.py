@@ -1,11 +1,14 @@
 """Which logs are worth reading: only where something is wrong, or where the user is looking."""
 
-from gputui.evidence.objects import Pod
+from collections.abc import Iterator
+
+from gputui.evidence.objects import Pod, Ref
 from gputui.evidence.snapshot import LogKey
 from gputui.stack.node import NodeView
+from gputui.stack.operator import MIG_LABEL
 from gputui.stack.roles import Role, main_container
 
-_READ = (Role.DRIVER, Role.TOOLKIT, Role.PLUGIN, Role.VALIDATOR, Role.VALIDATION_JOB, Role.MIG_MANAGER)
+_READ = (Role.DRIVER, Role.TOOLKIT, Role.PLUGIN, Role.VALIDATOR, Role.VALIDATION_JOB, Role.MIG_MANAGER, Role.MPS_DAEMON)
 _MOST_WORKLOADS = 8
 
 
@@ -16,8 +19,21 @@ def wanted_logs(view: NodeView, focused: bool) -> list[LogKey]:
     unwell = [pod for pod in stack if not pod.ready or view.failures(pod)]
     if view.plugin and (focused or not (view.offers_all_gpus or view.is_bystander)) and view.plugin.pod not in unwell:
         unwell.append(view.plugin.pod)
+    if view.labels.get(MIG_LABEL) == "failed":
+        unwell += view.stack_pods.get(Role.MIG_MANAGER, [])
     workloads = [pod for pod in view.gpu_pods if not pod.ready and not pod.finished][:_MOST_WORKLOADS]
     return [key for pod in unwell + workloads for key in view.current_logs(pod)]
+
+
+def referred_objects(view: NodeView) -> Iterator[Ref]:
+    """The plugin's ConfigMaps, and the NVIDIADriver behind the driver pod."""
+    if plugin := view.plugin:
+        mounted = (volume.config_map for volume in plugin.pod.spec.volumes)
+        yield from (Ref("ConfigMap", each.name, plugin.pod.metadata.namespace) for each in mounted if each)
+    pod = view.pod(Role.DRIVER)
+    owner = daemonset.controller if pod and (daemonset := view.daemonset_of(pod)) else None
+    if owner and owner.kind == "NVIDIADriver":
+        yield Ref(owner.kind, owner.name)
 
 
 def most_telling_log(view: NodeView, pod_name: str | None) -> tuple[Pod, str] | None:

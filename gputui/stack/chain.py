@@ -10,7 +10,7 @@ from gputui.evidence.snapshot import Clue, LogKey
 from gputui.evidence.text import count, lines_matching
 from gputui.stack import operator
 from gputui.stack.gpu_faults import gpu_faults
-from gputui.stack.node import GRACE, NodeView
+from gputui.stack.node import NodeView
 from gputui.stack.plugin import CANNOT_REGISTER, IDLE, REGISTERED, WITHDRAWN
 from gputui.stack.pods import failure, short_status
 from gputui.stack.roles import Role, main_container
@@ -40,7 +40,8 @@ ERROR_LINE = re.compile(r"(?im)^E\d{4} |\b(?:error|fatal|panic|failed|cannot|cou
 GPU_TROUBLE = re.compile(
     r"nvidia-container-|\bCDI\b|/nvidia|libnvidia|libcuda|Failed to initialize NVML|UnexpectedAdmissionError"
     r"|TopologyAffinityError|CUDA-capable device|CUDA driver version is insufficient|system not yet initialized"
-    r"|no NVIDIA driver|No CUDA GPUs|runtime for \"nvidia|error running (?:\w+ )?hook"
+    r"|no NVIDIA driver|No CUDA GPUs|nvidia-smi\W* (?:command |executable file )?not found"
+    r"|runtime for \"nvidia|error running (?:\w+ )?hook"
 )
 
 
@@ -70,9 +71,7 @@ def _node(view: NodeView) -> Link:
     if ready.status == "True":
         return Link(State.OK, "Ready, cordoned" if view.node.spec.unschedulable else "Ready")
     clue = Clue(f"node {view.name}", f"Ready is {ready.status}: {ready.message or ready.reason}")
-    created = view.node.metadata.creation_timestamp
-    joining = created and view.now - created < GRACE
-    return Link(State.WAITING if joining else State.BROKEN, "NotReady", (clue,))
+    return Link(State.WAITING if view.is_booting else State.BROKEN, "NotReady", (clue,))
 
 
 def _gpus(view: NodeView) -> Link:
@@ -82,7 +81,7 @@ def _gpus(view: NodeView) -> Link:
     if not nvml or not nvml.gpus:
         return Link(State.UNKNOWN, "not read")
     # A GPU that is bound to vfio-pci is meant for a virtual machine.
-    on_bus = [each for each in view.driver.pci_gpus or () if view.driver.pci_driver(each) in (None, "nvidia")]
+    on_bus = [each for each in view.driver.pci_gpus or () if view.driver.pci_driver(each) != "vfio-pci"]
     if len(on_bus) > len(nvml.gpus):
         detail = f"{len(on_bus)} on the PCI bus, {len(nvml.gpus)} in NVML"
         return _broken(detail, [Clue("the host", detail)])
@@ -109,8 +108,8 @@ def _driver(view: NodeView) -> Link:
 
 def _runtime(view: NodeView) -> Link:
     engine = view.engine
-    if engine.unit and engine.units[engine.unit] == "failed":
-        return _broken(f"{engine.unit} failed", [Clue("systemd", f"{engine.unit} has failed")])
+    if engine.is_down:
+        return _broken(f"{engine.unit} is down", [Clue("systemd", f"{engine.unit} is not active")])
     name = f"{engine.kind} {dotted(engine.version)}" if engine.version else engine.kind
     if engine.runtimes and engine.runtimes.nvidia:
         return Link(State.OK, f"{name}, default {engine.runtimes.default}")
@@ -135,6 +134,8 @@ def _without_plugin(view: NodeView) -> Link:
         return Link(State.OK, "no pod") if view.pods_seen else Link(State.UNKNOWN, "pods not seen")
     if dra := view.pod(Role.DRA_DRIVER):
         return _pod_link(view, dra)
+    if view.labels.get("nvidia.com/gpu.workload.config", "").startswith("vm-"):
+        return Link(State.UNKNOWN, "the GPUs are for virtual machines")
     if not (view.pods_seen and view.in_cluster):
         return _broken("GPUs withheld", _offer(view)) if view.withheld else Link(State.UNKNOWN, "pods not seen")
     if "false" in (view.labels.get(f"{operator.DEPLOY}{name}") for name in ("operands", "device-plugin")):

@@ -1,6 +1,6 @@
 """Where each Kubernetes distribution keeps its container engine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gputui.evidence.host import HostEvidence
 from gputui.evidence.objects import Node
@@ -19,8 +19,15 @@ class Distribution:
     template: str | None = None
     # The folder of the distribution's own settings, where it generates the engine's.
     settings: str | None = None
+    # Set where host files are not to be edited; it says how the engine is configured instead.
+    configured_by: str | None = None
+    socket: str = "/run/containerd/containerd.sock"
     bin_folder: str = "/usr/bin"
-    crictl: tuple[str, ...] = ("crictl",)
+
+    @property
+    def crictl(self) -> tuple[str, ...]:
+        program = f"{self.bin_folder}/crictl" if self.settings else "crictl"
+        return (program,) if self.socket == STOCK.socket else (program, "--runtime-endpoint", f"unix://{self.socket}")
 
 
 def _rancher(name: str, units: tuple[str, ...], bin_folder: str) -> Distribution:
@@ -32,7 +39,7 @@ def _rancher(name: str, units: tuple[str, ...], bin_folder: str) -> Distribution
         engine_units=units,
         settings=f"/etc/rancher/{name}/config.yaml.d",
         bin_folder=bin_folder,
-        crictl=(f"{bin_folder}/crictl", "--runtime-endpoint", "unix:///run/k3s/containerd/containerd.sock"),
+        socket="/run/k3s/containerd/containerd.sock",
     )
 
 
@@ -48,17 +55,61 @@ MICROK8S = Distribution(
     engine_units=("snap.microk8s.daemon-containerd.service",),
     template="/var/snap/microk8s/current/args/containerd-template.toml",
     bin_folder="/snap/microk8s/current/bin",
-    crictl=("crictl", "--runtime-endpoint", "unix:///var/snap/microk8s/common/run/containerd.sock"),
+    socket="/var/snap/microk8s/common/run/containerd.sock",
 )
-DISTRIBUTIONS = (K3S, RKE2, MICROK8S, STOCK)
+K0S = Distribution(
+    "k0s",
+    containerd_config="/etc/k0s/containerd.toml",
+    kubelet_config="/var/lib/k0s/kubelet-config.yaml",
+    engine_units=("k0sworker.service", "k0scontroller.service"),
+    configured_by="a drop-in in /etc/k0s/containerd.d/, which k0s merges and loads by itself",
+    socket="/run/k0s/containerd.sock",
+    bin_folder="/var/lib/k0s/bin",
+)
+TALOS = Distribution(
+    "Talos",
+    containerd_config="/etc/cri/conf.d/cri.toml",
+    kubelet_config="/etc/kubernetes/kubelet.yaml",
+    configured_by="the nvidia-container-toolkit system extension, and /etc/cri/conf.d/20-customization.part in the "
+    "machine config",
+    bin_folder="/usr/local/bin",
+)
+OPENSHIFT = replace(
+    STOCK,
+    name="OpenShift",
+    kubelet_config="/etc/kubernetes/kubelet.conf",
+    configured_by="the GPU Operator's toolkit pod, or a MachineConfig",
+)
+GKE = replace(
+    STOCK,
+    name="GKE",
+    kubelet_config="/home/kubernetes/kubelet-config.yaml",
+    configured_by="the node pool's image and its gpu-driver-version setting",
+    bin_folder="/home/kubernetes/bin/nvidia/bin",
+)
+BOTTLEROCKET = replace(
+    STOCK,
+    name="Bottlerocket",
+    kubelet_config="/etc/kubernetes/kubelet/config",
+    configured_by="the image's -nvidia variant and its settings API",
+)
+EKS = replace(STOCK, name="EKS", kubelet_config="/etc/kubernetes/kubelet/config.json")
+DISTRIBUTIONS = (K3S, RKE2, MICROK8S, K0S, TALOS, OPENSHIFT, GKE, BOTTLEROCKET, EKS, STOCK)
 
 
 def distribution_of(node: Node, host: HostEvidence) -> Distribution:
-    version = node.status.node_info.kubelet_version
-    for distribution in (K3S, RKE2):
-        # Files may be left over from an earlier install, so the kubelet's own word comes first.
-        if f"+{distribution.name}" in version or (not version and host.exists(distribution.containerd_config)):
-            return distribution
-    if "microk8s.io/cluster" in node.metadata.labels or host.exists(MICROK8S.containerd_config):
-        return MICROK8S
-    return STOCK
+    info, labels = node.status.node_info, node.metadata.labels
+    signs = (
+        (K3S, "+k3s" in info.kubelet_version),
+        (RKE2, "+rke2" in info.kubelet_version),
+        (K0S, "+k0s" in info.kubelet_version),
+        (MICROK8S, "microk8s.io/cluster" in labels or host.exists(MICROK8S.containerd_config)),
+        (TALOS, "Talos" in info.os_image),
+        (OPENSHIFT, "node.openshift.io/os_id" in labels or "CoreOS" in info.os_image),
+        (BOTTLEROCKET, "Bottlerocket" in info.os_image),
+        (GKE, "-gke." in info.kubelet_version),
+        (EKS, "-eks-" in info.kubelet_version),
+    )
+    # Files may be left over from an earlier install, so they count only where there is no Node to ask.
+    by_files = (each for each in (K3S, RKE2, K0S) if not info.kubelet_version and host.exists(each.containerd_config))
+    return next((distribution for distribution, shown in signs if shown), next(by_files, STOCK))

@@ -8,7 +8,11 @@ from gputui.evidence.host import HostEvidence
 from gputui.evidence.snapshot import Clue
 
 CONTAINER_ROOT = "/run/nvidia/driver"
+DEV_CHAR_LINK = "/dev/char/195:255"
+DEV_CHAR_RULE = "/etc/udev/rules.d/71-gputui-nvidia-dev-char.rules"
+FABRIC_MANAGER = "nvidia-fabricmanager.service"
 _DISPLAY_CLASSES = ("0x0300", "0x0302")
+_BRIDGE_CLASS = "0x0680"
 _LIBRARY = re.compile(r"libnvidia-ml\.so\.(\d+\.[\d.]+)$")
 
 
@@ -16,9 +20,7 @@ class Driver:
     def __init__(self, host: HostEvidence) -> None:
         self.host = host
 
-    @cached_property
-    def pci_gpus(self) -> list[str] | None:
-        """Bus addresses; None when the bus was not seen."""
+    def _on_bus(self, classes: tuple[str, ...]) -> list[str] | None:
         if self.host.exists("/sys/bus/pci/devices/*/vendor") is None:
             return None
         folders = map(posixpath.dirname, self.host.paths("/sys/bus/pci/devices/*/vendor"))
@@ -26,8 +28,17 @@ class Driver:
             posixpath.basename(folder)
             for folder in folders
             if (self.host.text(f"{folder}/vendor") or "").strip() == "0x10de"
-            and (self.host.text(f"{folder}/class") or "").startswith(_DISPLAY_CLASSES)
+            and (self.host.text(f"{folder}/class") or "").startswith(classes)
         ]
+
+    @cached_property
+    def pci_gpus(self) -> list[str] | None:
+        """Bus addresses; None when the bus was not seen."""
+        return self._on_bus(_DISPLAY_CLASSES)
+
+    @property
+    def nvswitches(self) -> list[str]:
+        return self._on_bus((_BRIDGE_CLASS,)) or []
 
     def pci_driver(self, address: str) -> str | None:
         match = re.search(r"(?m)^DRIVER=(\S+)", self.host.text(f"/sys/bus/pci/devices/{address}/uevent") or "")

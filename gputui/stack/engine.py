@@ -3,12 +3,15 @@
 import posixpath
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from gputui.evidence.host import HostEvidence
 from gputui.evidence.objects import Node
+from gputui.evidence.text import lines_matching
 from gputui.stack.configs import Table, dig, read_json, read_toml, strings, subtable
 from gputui.stack.distributions import distribution_of
+from gputui.stack.hostlog import logged_at
 from gputui.stack.versions import find_version
 
 CRI_SECTIONS = ("io.containerd.cri.v1.runtime", "io.containerd.grpc.v1.cri", "cri")
@@ -17,6 +20,8 @@ CRIO_DROP_INS = "/etc/crio/crio.conf.d"
 DOCKER_CONFIG = "/etc/docker/daemon.json"
 ENGINE_UNITS = {"containerd": "containerd.service", "cri-o": "crio.service", "docker": "docker.service"}
 
+_STARTED = re.compile(r"systemd\[1\]: Started (?!CRI Interface).*(?:containerd container runtime|CRI-O|Docker App)")
+
 
 @dataclass(frozen=True)
 class Runtimes:
@@ -24,6 +29,8 @@ class Runtimes:
     default: str
     # Handler name to binary, which is empty where it is not stated.
     handlers: dict[str, str]
+    # The containerd handlers that leave cgroups to systemd.
+    on_systemd: frozenset[str] = frozenset()
 
     def is_nvidia(self, handler: str) -> bool:
         binary = self.handlers.get(handler)
@@ -40,6 +47,10 @@ class Runtimes:
 
 def _handlers(runtimes: Table, *binary_key: str) -> dict[str, str]:
     return {name: str(dig(table, *binary_key) or "") for name, table in runtimes.items()}
+
+
+def _on_systemd(runtimes: Table) -> frozenset[str]:
+    return frozenset(name for name, table in runtimes.items() if dig(table, "options", "SystemdCgroup") is True)
 
 
 def section_for(config_version: int) -> str:
@@ -82,6 +93,11 @@ class Engine:
         known = [name for name in names if name in self.units]
         return next(filter(self.is_active, known), known[0] if known else None)
 
+    @property
+    def main_imports(self) -> list[str]:
+        stated = strings(dig(read_toml(self.host.text(self.distribution.containerd_config)), "imports"))
+        return stated or (["/etc/containerd/conf.d/*.toml"] if self.version and self.version >= (2, 2, 0) else [])
+
     @cached_property
     def containerd_files(self) -> dict[str, Table] | None:
         """The main file and its imports, in the order in which containerd merges them."""
@@ -98,9 +114,7 @@ class Engine:
             if config is None:
                 return None
             files[path] = config
-            imports = strings(config.get("imports"))
-            if path == main and not imports and self.version and self.version >= (2, 2, 0):
-                imports = ["/etc/containerd/conf.d/*.toml"]
+            imports = self.main_imports if path == main else strings(config.get("imports"))
             for pattern in (posixpath.join(posixpath.dirname(path), each) for each in imports):
                 if self.host.exists(pattern) is None:
                     return None
@@ -118,8 +132,26 @@ class Engine:
                 table = subtable(config, "plugins", section, "containerd")
                 handlers = _handlers(subtable(table, "runtimes"), "options", "BinaryName")
                 default = str(table.get("default_runtime_name") or base.default)
-                found = Runtimes(path, default, base.handlers | handlers)
+                found = Runtimes(
+                    path, default, base.handlers | handlers, base.on_systemd | _on_systemd(subtable(table, "runtimes"))
+                )
         return found
+
+    @property
+    def stray_drop_ins(self) -> list[str]:
+        """Files beside the engine's own that define the nvidia runtime, and that it does not read."""
+        if self.kind == "cri-o":
+            return [path for path in self.host.paths("/etc/crio/conf.d/*") if "nvidia" in (self.host.text(path) or "")]
+        if self.kind != "containerd" or self.containerd_files is None:
+            return []
+        folder = posixpath.dirname(self.distribution.containerd_config)
+        unread = (path for path in self.host.paths(f"{folder}/*/*.toml") if path not in self.containerd_files)
+        configs = {path: read_toml(self.host.text(path)) for path in unread}
+        return [
+            path
+            for path, config in configs.items()
+            if subtable(config, "plugins", cri_section(config) or "", "containerd", "runtimes", "nvidia")
+        ]
 
     @property
     def crio_files(self) -> list[str]:
@@ -156,7 +188,12 @@ class Engine:
         info = read_json(self.host.output("cri-info"))
         if table := subtable(info, "config", "containerd"):
             handlers = _handlers(subtable(table, "runtimes"), "options", "BinaryName")
-            return Runtimes("crictl info", str(table.get("defaultRuntimeName", "runc")), handlers)
+            return Runtimes(
+                "crictl info",
+                str(table.get("defaultRuntimeName", "runc")),
+                handlers,
+                _on_systemd(subtable(table, "runtimes")),
+            )
         listed = dig(info, "runtimeHandlers")
         if self.kind == "cri-o" and isinstance(listed, list) and (disk := self.on_disk):
             # CRI-O names its handlers but not its default.
@@ -171,8 +208,28 @@ class Engine:
         return self.loaded or self.on_disk
 
     @property
-    def systemd_cgroups(self) -> bool | None:
+    def is_down(self) -> bool:
+        return self.unit is not None and not self.is_active(self.unit)
+
+    @property
+    def started(self) -> datetime | None:
+        """When systemd last started the engine."""
+        lines = lines_matching(_STARTED, self.host.output("journal") or "", 1)
+        return logged_at(lines[0]) if lines else None
+
+    def kubelet_setting(self, name: str, flag: str) -> str | None:
         config = self.host.text(self.distribution.kubelet_config) or ""
-        if match := re.search(r"(?m)(?:^cgroupDriver:|--cgroup-driver=)\s*[\"']?(\w+)", config):
-            return match[1] == "systemd"
-        return None
+        match = re.search(rf"(?m)(?:^\s*\"?{name}\"?:|--{flag}=)\s*[\"']?([\w-]+)", config)
+        return match[1] if match else None
+
+    @property
+    def systemd_cgroups(self) -> bool | None:
+        driver = self.kubelet_setting("cgroupDriver", "cgroup-driver")
+        return driver == "systemd" if driver else None
+
+    @property
+    def cgroup_drivers_differ(self) -> bool:
+        runtimes = self.runtimes
+        if self.kind != "containerd" or not runtimes or not runtimes.nvidia or self.systemd_cgroups is None:
+            return False
+        return (runtimes.nvidia in runtimes.on_systemd) != self.systemd_cgroups

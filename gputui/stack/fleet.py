@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from datetime import timedelta
 from functools import cached_property
 from typing import TypeVar, cast
 
 from gputui.evidence.host import UNSEEN_HOST
 from gputui.evidence.objects import (
     ClusterPolicy,
+    ConfigMap,
     DaemonSet,
     Event,
     Metadata,
     Node,
+    NVIDIADriver,
     Pod,
     PodDisruptionBudget,
     RuntimeClass,
@@ -22,6 +25,8 @@ from gputui.stack.pods import gpu_amounts, gpu_requests
 from gputui.stack.roles import Role, role_of
 
 Result = TypeVar("Result")
+# A controller that is refused tries again at least this often.
+_RETRIED = timedelta(minutes=20)
 
 
 def _shared(evidence: Evidence) -> Shared:
@@ -36,6 +41,13 @@ def _shared(evidence: Evidence) -> Shared:
         {each.name: each for each in evidence.all(RuntimeClass)},
         evidence.all(PodDisruptionBudget),
         any(any(gpu_amounts(node.status.allocatable).values()) for node in evidence.all(Node)),
+        tuple(
+            event
+            for event in evidence.all(Event)
+            if event.reason == "FailedCreate" and not (event.last_seen and evidence.taken - event.last_seen > _RETRIED)
+        ),
+        {each.full_name: each for each in evidence.all(ConfigMap)},
+        {each.name: each for each in evidence.all(NVIDIADriver)},
     )
 
 
@@ -62,10 +74,10 @@ class Fleet:
             logs[node_of.get((key.namespace, key.pod), "")][key] = text
 
         # Without the right to list nodes, they are still known by the pods on them.
-        names = [*evidence.hosts, *(() if "Node" in evidence.listed else filter(None, pods))]
+        names = [*evidence.hosts, *evidence.loose, *(() if "Node" in evidence.listed else filter(None, pods))]
         nodes = {name: Node(Metadata(name=name)) for name in names}
         nodes |= {node.name: node for node in evidence.all(Node)}
-        self._unscheduled = pods[""]
+        self._unscheduled = pods.pop("", [])
         self.nodes: dict[str, NodeView] = {}
         for name in sorted(nodes):
             host = evidence.hosts.get(name, UNSEEN_HOST)
@@ -75,12 +87,12 @@ class Fleet:
             if old and recent and (old.node, old.pods, old.events, old.logs, old.host, old.shared) == seen:
                 self.nodes[name] = old
             else:
-                self.nodes[name] = NodeView(*seen, evidence.taken)
+                self.nodes[name] = NodeView(*seen, evidence.loose.get(name), evidence.taken)
 
     @cached_property
     def gpu_nodes(self) -> dict[str, NodeView]:
-        """Nodes that have GPUs, or on which a device plugin looks for some."""
-        return {name: view for name, view in self.nodes.items() if view.has_gpus or view.plugin}
+        """Nodes that have GPUs, or on which the stack looks for some."""
+        return {name: view for name, view in self.nodes.items() if view.has_gpus or view.stack_pods}
 
     @cached_property
     def waiting_pods(self) -> list[Pod]:

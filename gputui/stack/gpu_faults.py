@@ -2,36 +2,27 @@
 
 import re
 from datetime import datetime, timedelta
-from enum import Enum
 
 from gputui.evidence.snapshot import Clue, LogKey
 from gputui.evidence.text import lines_matching
 from gputui.stack.hostlog import logged_at
 from gputui.stack.node import NodeView
+from gputui.stack.xids import CONTAINED_ERROR, KERNEL_XID, NOTABLE_XIDS, Fault, classify
 
-
-class Fault(Enum):
-    LOST = "lost"
-    MEMORY = "memory"
-    NEEDS_RESET = "needs reset"
-    OTHER = "other"
-
-
-_XIDS = {
-    79: Fault.LOST,
-    **dict.fromkeys((48, 64, 94, 95, 140), Fault.MEMORY),
-    **dict.fromkeys((62, 74, 119, 120, 143), Fault.NEEDS_RESET),
-}
-# A contained error stops only the program that hit it, unless the plugin has withdrawn the GPU.
-_CONTAINED_XID = 94
 _NVML_ERRORS = {
     "ERROR_GPU_IS_LOST": Fault.LOST,
     "ERROR_RESET_REQUIRED": Fault.NEEDS_RESET,
     "ERROR_TIMEOUT": Fault.NEEDS_RESET,
 }
-_KERNEL_XID = re.compile(r"NVRM: Xid \([^)\n]{0,40}\): (\d{1,4})")
 _PLUGIN_XID = re.compile(r"XidCriticalError: Xid=(\d{1,4})")
-_OFF_THE_BUS = re.compile(r"fallen off the bus|GPU is lost")
+_OFF_THE_BUS = re.compile(r"fallen\s+off\s+the\s+bus|GPU is lost")
+_RESET_REQUIRED = re.compile(r"NV_ERR_RESET_REQUIRED|GPU requires reset")
+# What this module and the plugin's sessions look for, so that the digest of a long log keeps it.
+TELLING_PATTERNS = (
+    *(rf"Xid(?: \(\S+\): |=){xid}\b" for xid in NOTABLE_XIDS),
+    *(each.pattern for each in (_OFF_THE_BUS, _RESET_REQUIRED)),
+    *("XidCriticalError", "NVRM: loading NVIDIA", "^NVRM version: ", "Starting Plugins", "Registered device plugin"),
+)
 _RECENT = timedelta(hours=24)
 
 
@@ -41,35 +32,49 @@ def _still_counts(view: NodeView, when: datetime | None) -> bool:
 
 
 def _from_kernel(view: NodeView) -> list[tuple[Fault, Clue]]:
-    log = view.host.output("kernel-log") or ""
+    log, source = (
+        (view.loose.text, view.loose.source) if view.loose else (view.host.output("kernel-log") or "", "kernel log")
+    )
     nvml, on_bus = view.host.nvml, view.driver.pci_gpus
     all_answer = bool(view.driver.working() and nvml and on_bus and len(nvml.gpus) >= len(on_bus))
-    found: list[tuple[Fault, Clue]] = []
     # Loading the driver again resets the GPUs.
-    for line in lines_matching(_KERNEL_XID, log[max(log.rfind("NVRM: loading NVIDIA"), 0) :], most=50):
-        xid = int(_KERNEL_XID.findall(line)[0])
-        fault = _XIDS.get(xid)
-        if fault and fault is not Fault.LOST and (xid != _CONTAINED_XID or view.withheld):
-            found += [(fault, Clue("kernel log", line))] if _still_counts(view, logged_at(line)) else []
-        elif fault is Fault.LOST and not all_answer:
-            found.append((fault, Clue("kernel log", line)))
+    since_load = log[max(log.rfind("NVRM: loading NVIDIA"), 0) :]
+    found: list[tuple[Fault, Clue]] = []
+    for xid, line in {int(match[1]): match[0] for match in KERNEL_XID.finditer(since_load)}.items():
+        fault = classify(xid, line)
+        if fault is Fault.LOST:
+            counts = not all_answer
+        else:
+            harmless = xid == CONTAINED_ERROR and view.offers_all_gpus
+            counts = not harmless and _still_counts(view, logged_at(_whole_line(since_load, line)))
+        found += [(fault, Clue(source, _whole_line(since_load, line)))] if fault and counts else []
     if not all_answer and not any(fault is Fault.LOST for fault, _ in found):
-        found += [(Fault.LOST, Clue("kernel log", line)) for line in lines_matching(_OFF_THE_BUS, log, 1)]
+        found += [(Fault.LOST, Clue(source, line)) for line in lines_matching(_OFF_THE_BUS, log, 1)]
+    if not view.driver.working():
+        found += [(Fault.NEEDS_RESET, Clue(source, line)) for line in lines_matching(_RESET_REQUIRED, since_load, 1)]
     return found
+
+
+def _whole_line(log: str, part: str) -> str:
+    start = log.rfind(part)
+    return log[max(log.rfind("\n", 0, start) + 1, start - 100) : start] + part.strip()
 
 
 def _from_plugin(view: NodeView) -> list[tuple[Fault, Clue]]:
     """The whole log counts: when the kubelet restarts, the plugin forgets an Xid, but the GPU does not."""
     plugin = view.plugin
-    if not plugin or not plugin.log:
+    if view.loose:
+        source, text, session = view.loose.source, view.loose.text, ""
+    elif plugin and plugin.log:
+        source, session = str(LogKey.of(plugin.pod, plugin.container.name)), plugin.session
+        # With the host in sight and the GPUs on offer, the kernel log and NVML know better.
+        text = session if view.driver.working() and view.offers_all_gpus else plugin.log
+    else:
         return []
-    source = str(LogKey.of(plugin.pod, plugin.container.name))
-    # With the host in sight and the GPUs on offer, the kernel log and NVML know better.
-    text = plugin.session if view.driver.working() and view.offers_all_gpus else plugin.log
     return [
-        (_XIDS.get(int(_PLUGIN_XID.findall(line)[0]), Fault.OTHER), Clue(source, line))
+        (classify(int(_PLUGIN_XID.findall(line)[0]), "") or Fault.OTHER, Clue(source, line))
         for line in lines_matching(_PLUGIN_XID, text, most=8)
-    ] + [(Fault.LOST, Clue(source, line)) for line in lines_matching(_OFF_THE_BUS, plugin.session, 1)]
+    ] + [(Fault.LOST, Clue(source, line)) for line in lines_matching(_OFF_THE_BUS, session, 1)]
 
 
 def _from_host(view: NodeView) -> list[tuple[Fault, Clue]]:
@@ -83,6 +88,11 @@ def _from_host(view: NodeView) -> list[tuple[Fault, Clue]]:
     if smi := view.host.probes.get("nvidia-smi"):
         lost = lines_matching(_OFF_THE_BUS, f"{smi.stdout}\n{smi.stderr}", 1)
         found += [(Fault.LOST, Clue("nvidia-smi on the host", line)) for line in lost]
+    rejections = (
+        clue for pod in view.gpu_pods if pod.finished and not view.is_history(pod) for clue in view.failures(pod)
+    )
+    if not view.driver.working():
+        found += [(Fault.LOST, clue) for clue in rejections if _OFF_THE_BUS.search(clue.text)][:1]
     return found
 
 

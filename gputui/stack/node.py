@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from gputui.evidence.host import UNSEEN_HOST, HostEvidence
+from gputui.evidence.host import HostEvidence
 from gputui.evidence.objects import (
     ClusterPolicy,
+    ConfigMap,
     DaemonSet,
     Event,
     Node,
+    NVIDIADriver,
     Pod,
     PodDisruptionBudget,
     RuntimeClass,
@@ -40,6 +42,10 @@ class Shared:
     runtime_classes: dict[str, RuntimeClass]
     budgets: tuple[PodDisruptionBudget, ...]
     some_node_offers_gpus: bool
+    # Recent events in which a controller says that it may not create its pods.
+    refusals: tuple[Event, ...]
+    config_maps: dict[str, ConfigMap]
+    drivers: dict[str, NVIDIADriver]
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,7 @@ class NodeView:
     logs: dict[LogKey, str]
     host: HostEvidence
     shared: Shared
+    loose: Clue | None
     now: datetime
 
     @property
@@ -71,12 +78,18 @@ class NodeView:
 
     @property
     def host_seen(self) -> bool:
-        return self.host != UNSEEN_HOST
+        return bool(self.host.looked_at or self.host.probes or self.host.nvml)
 
     @property
     def ready(self) -> bool | None:
         ready = condition(self.node.status.conditions, "Ready")
         return ready.status == "True" if ready else None
+
+    @property
+    def is_booting(self) -> bool:
+        """Whether it joined or rebooted recently."""
+        times = [event.last_seen for event in self.events if event.reason == "Rebooted"]
+        return any(time and self.now - time < GRACE for time in (*times, self.node.metadata.creation_timestamp))
 
     @cached_property
     def capacity(self) -> dict[str, int]:
@@ -105,6 +118,7 @@ class NodeView:
         """Whether anything shows a GPU. A plugin pod does not: the static manifest runs on every node."""
         return bool(
             self.capacity
+            or self.loose
             or self.driver.pci_gpus
             or self.driver.loaded
             or self.labels.get("nvidia.com/gpu.present") == "true"
@@ -213,12 +227,20 @@ class NodeView:
         ]
 
     def is_history(self, pod: Pod) -> bool:
-        """A pod that ended well, or ended before the last hour or before the plugin last came back."""
+        """A pod that ended well, or failed over an hour ago. A rejected one that nothing replaces stays news."""
         if pod.status.phase != "Failed":
             return pod.finished
-        ended = pod_state.last_progress(pod)
-        recovered = pod_state.last_progress(self.plugin.pod) if self.plugin and self.offers_all_gpus else None
-        return ended is not None and (self.now - ended > 4 * GRACE or bool(recovered and ended < recovered))
+        if pod.status.reason == "UnexpectedAdmissionError" and pod.controller is None:
+            return False
+        ready = condition(self.node.status.conditions, "Ready")
+        # After a reboot, old pods are admitted anew.
+        rejected = ready.last_transition_time if ready and not pod.statuses else None
+        ended = max(filter(None, (pod_state.last_progress(pod), rejected)), default=None)
+        return ended is not None and (self.now - ended > 4 * GRACE or self._is_replaced(pod, ended))
+
+    def _is_replaced(self, pod: Pod, ended: datetime) -> bool:
+        newer = (each for each in self.gpu_pods if each.ready and each.controller == pod.controller)
+        return pod.controller is not None and any((pod_state.last_progress(each) or ended) >= ended for each in newer)
 
     def current_logs(self, pod: Pod) -> list[LogKey]:
         """The logs that describe the pod's present, read or not."""
@@ -235,6 +257,12 @@ class NodeView:
         """The pod's failures, warnings and whole current logs."""
         logs = [Clue(str(key), self.logs[key]) for key in self.current_logs(pod) if key in self.logs]
         return self.failures(pod) + self.warnings(pod) + logs
+
+    @cached_property
+    def all_pods_complaints(self) -> list[Clue]:
+        """What the kubelet says of every pod: with NVIDIA's as the default runtime, its faults reach them all."""
+        pods = (pod for pod in self.pods if not pod.ready and not self.is_history(pod))
+        return [clue for pod in pods for clue in self.failures(pod) + self.warnings(pod)]
 
     @cached_property
     def advancing(self) -> bool:

@@ -1,10 +1,12 @@
 """The GPU Operator's labels, driver work and validator stages on one node."""
 
 import re
+from posixpath import dirname
 
 from gputui.evidence.objects import Pod
 from gputui.evidence.snapshot import Clue, LogKey
 from gputui.evidence.text import lines_matching
+from gputui.stack.distributions import K0S, MICROK8S, STOCK
 from gputui.stack.driver import CONTAINER_ROOT
 from gputui.stack.node import NodeView
 from gputui.stack.roles import Role, main_container
@@ -16,17 +18,17 @@ UPGRADE_LABEL = "nvidia.com/gpu-driver-upgrade-state"
 MIG_LABEL = "nvidia.com/mig.config.state"
 VALIDATIONS = "/run/nvidia/validations"
 
-_PAUSED_FOR_DRIVER = "paused-for-driver-upgrade"
 _UPGRADE_AT_REST = ("", "upgrade-done", "upgrade-required", "upgrade-failed")
 _HOST_DRIVER_SAID = re.compile(r"IS_HOST_DRIVER=true|already pre-installed on the node")
 
 
-def resumed_labels(labels: dict[str, str]) -> dict[str, str]:
-    """For each label that the driver manager has paused, the value that it would restore."""
+def resumed_labels(labels: dict[str, str], reasons: tuple[str, ...] = ("driver-upgrade",)) -> dict[str, str]:
+    """For each label that a manager has paused for one of these reasons, the value that it would restore."""
+    paused = re.compile(f"_?paused-for-(?:{'|'.join(reasons)})")
     return {
-        name: value.replace(_PAUSED_FOR_DRIVER, "").strip("_") or "true"
+        name: paused.sub("", value).strip("_") or "true"
         for name, value in labels.items()
-        if name.startswith(DEPLOY) and _PAUSED_FOR_DRIVER in value
+        if name.startswith(DEPLOY) and paused.search(value)
     }
 
 
@@ -100,3 +102,21 @@ def plugin_root_is_wrong(view: NodeView) -> list[Clue]:
     if plugin and plugin.driver_root.rstrip("/") == CONTAINER_ROOT and needs_no_driver_container(view):
         return [Clue(f"settings of {plugin.pod.full_name}", f"nvidiaDriverRoot is {CONTAINER_ROOT}")]
     return []
+
+
+def wrong_containerd_settings(view: NodeView) -> dict[str, str]:
+    """The variables with which the toolkit pod would reach this distribution's containerd, where they differ."""
+    distribution, policy = view.engine.distribution, view.shared.policy
+    if policy is None or not view.pod(Role.TOOLKIT) or distribution.socket == STOCK.socket:
+        return {}
+    given = {each.name: each.value for each in policy.spec.toolkit.env}
+    config = distribution.template or distribution.containerd_config
+    config = "/etc/k0s/containerd.d/nvidia.toml" if distribution is K0S else config
+    right = {"CONTAINERD_SOCKET": distribution.socket, "CONTAINERD_CONFIG": config}
+    # Any file in the right folder will do: guides name the generated file, or one of its templates.
+    wrong = {name: value for name, value in right.items() if dirname(given.get(name, "")) != dirname(value)}
+    if distribution is MICROK8S and not given.get("RUNTIME_CONFIG_SOURCE", "").startswith("file"):
+        # Otherwise the toolkit asks whichever containerd is on the host's path, such as Docker's.
+        copied = "/etc/containerd/config.toml" in (view.host.text(config) or "")
+        wrong |= {"RUNTIME_CONFIG_SOURCE": f"file={distribution.containerd_config}"} if copied else {}
+    return wrong

@@ -13,14 +13,16 @@ REGISTERED = re.compile(r"Registered device plugin")
 WITHDRAWN = re.compile(
     r"(?i)marked unhealthy|marking (?:device \S+|it|all devices|device) (?:as )?unhealthy|will go unhealthy"
 )
-NO_LIBRARY = re.compile(
-    r"Incompatible (?:strategy|platform) detected|Detected non-NVML platform|ERROR_LIBRARY_NOT_FOUND"
-    r"|could not load NVML library"
-)
 IDLE = re.compile(r"No devices found\. Waiting indefinitely")
 CANNOT_REGISTER = re.compile(
     r"Could not register device plugin|Could not start device plugin|Could not contact Kubelet"
 )
+
+
+def last_session(log: str) -> str:
+    """The log since the plugin last started over, which it does in place when the kubelet restarts."""
+    start = max(log.rfind("Starting Plugins."), log.rfind("kubelet.sock created, restarting"), 0)
+    return log[log.rfind("\n", 0, start) + 1 :]
 
 
 class Plugin:
@@ -38,10 +40,7 @@ class Plugin:
 
     @cached_property
     def session(self) -> str:
-        """The log since the plugin last started over, which it does in place when the kubelet restarts."""
-        log = self.log or ""
-        start = max(log.rfind("Starting Plugins."), log.rfind("kubelet.sock created, restarting"), 0)
-        return log[log.rfind("\n", 0, start) + 1 :]
+        return last_session(self.log or "")
 
     @cached_property
     def _logged_flags(self) -> Table:
@@ -78,6 +77,10 @@ class Plugin:
     @property
     def driver_root(self) -> str:
         return self._setting("NVIDIA_DRIVER_ROOT", "/", "nvidiaDriverRoot")
+
+    @property
+    def mig_strategy(self) -> str:
+        return self._setting("MIG_STRATEGY", "none", "migStrategy")
 
     @property
     def logs_driver_root(self) -> bool:

@@ -1,26 +1,29 @@
 """What a pod asks for, and whether it is failing now."""
 
+import re
 from collections import Counter
 from datetime import datetime, timedelta
 
 from gputui.evidence.objects import Container, ContainerStatus, Pod, Quantities
 
 _ORDINARY_WAITS = ("", "PodInitializing", "ContainerCreating")
-_SUFFIXES = {"k": 1000, "Ki": 1024, "M": 1000**2}
+_QUANTITY = re.compile(r"(\d{1,20}(?:\.\d{1,9})?)([kKMGT]?)(i?)")
+_NOT_GPUS = tuple(f"nvidia.com/{kind}" for kind in ("hostdev", "mlnx", "sriov", "rdma", "roce"))
 _SETTLING_TIME = timedelta(minutes=2)
 
 
+def quantity(value: str | float) -> int:
+    """The API prints 1000 as `1k`."""
+    if isinstance(value, str) and value.isdecimal():
+        return int(value)
+    match = _QUANTITY.fullmatch(str(value))
+    return int(float(match[1]) * (1024 if match[3] else 1000) ** " KMGT".index(match[2].upper() or " ")) if match else 0
+
+
 def gpu_amounts(quantities: Quantities) -> dict[str, int]:
-    """Whole GPUs, shared replicas and MIG instances. The API prints 1000 as `1k`."""
-    amounts = {}
-    for name, quantity in quantities.items():
-        if name.startswith("nvidia.com/") and not name.startswith(
-            ("nvidia.com/hostdev", "nvidia.com/mlnx", "nvidia.com/sriov", "nvidia.com/rdma", "nvidia.com/roce")
-        ):
-            digits = str(quantity).rstrip("kKiM")
-            scale = _SUFFIXES.get(str(quantity)[len(digits) :], 1)
-            amounts[name] = int(digits) * scale if digits.isdecimal() else 0
-    return amounts
+    """Whole GPUs, shared replicas and MIG instances, but not NVIDIA's network cards."""
+    ours = (name for name in quantities if name.startswith("nvidia.com/") and not name.startswith(_NOT_GPUS))
+    return {name: quantity(quantities[name]) for name in ours}
 
 
 def gpu_requests(pod: Pod) -> Counter[str]:
@@ -40,8 +43,9 @@ def gpu_requests(pod: Pod) -> Counter[str]:
 
 
 def uses_gpus(pod: Pod) -> bool:
-    """Asks for GPUs, or takes them past the scheduler through the environment."""
-    return any(
+    """Asks for GPUs, or takes them past the scheduler through CDI or the environment."""
+    by_cdi = any(k.startswith("cdi.k8s.io/") and "nvidia.com/" in v for k, v in pod.metadata.annotations.items())
+    return by_cdi or any(
         any(gpu_amounts(each.resources.limits or each.resources.requests).values())
         or each.variable("NVIDIA_VISIBLE_DEVICES") not in (None, "", "none", "void")
         for each in pod.spec.containers + pod.spec.init_containers

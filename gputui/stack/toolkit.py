@@ -9,6 +9,7 @@ from gputui.stack.engine import Engine
 from gputui.stack.versions import Version, find_version
 
 HOST_CONFIG = "/etc/nvidia-container-runtime/config.toml"
+TALOS_CONFIG = f"/usr/local{HOST_CONFIG}"
 OPERATOR_FOLDER = "/usr/local/nvidia/toolkit"
 OPERATOR_CONFIG = f"{OPERATOR_FOLDER}/.config/nvidia-container-runtime/config.toml"
 PROGRAM_FOLDERS = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin")
@@ -31,7 +32,9 @@ class Toolkit:
 
     @property
     def config_path(self) -> str:
-        return OPERATOR_CONFIG if self.from_operator else HOST_CONFIG
+        if self.from_operator:
+            return OPERATOR_CONFIG
+        return TALOS_CONFIG if self.host.exists(TALOS_CONFIG) and not self.host.exists(HOST_CONFIG) else HOST_CONFIG
 
     @property
     def config(self) -> Table | None:
@@ -87,6 +90,18 @@ class Toolkit:
     def default_kind(self) -> str:
         kind = dig(self.config, "nvidia-container-runtime", "modes", "cdi", "default-kind")
         return str(kind or "nvidia.com/gpu")
+
+    @property
+    def driver_root(self) -> str:
+        return str(dig(self.config, "nvidia-container-cli", "root") or "/")
+
+    @property
+    def ldconfig(self) -> str:
+        return str(dig(self.config, "nvidia-container-cli", "ldconfig") or "")
+
+    @property
+    def accepts_volume_mounts(self) -> bool:
+        return dig(self.config, "accept-nvidia-visible-devices-as-volume-mounts") is True
 
     @property
     def no_cgroups(self) -> bool:

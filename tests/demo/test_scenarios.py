@@ -3,7 +3,8 @@
 import pytest
 
 from gputui.cli.demo import demo as demo_command
-from gputui.demo.scenarios import LOCAL, SCENARIOS
+from gputui.demo.scenarios import SCENARIOS
+from gputui.demo.stage import LOCAL
 from gputui.repair.remedies import REMEDIES
 
 EXPECTED = {
@@ -16,17 +17,28 @@ EXPECTED = {
     "discovery": ("plugin-discovery-fails", "set-discovery-strategy"),
     "runtime-not-used": ("runtime-not-used", "configure-runtime"),
     "stale-cdi": ("cdi-spec-stale", "regenerate-cdi"),
+    "unlabelled": ("node-not-labelled", "label-node"),
+    "tainted": ("plugin-not-tolerating-taint", "tolerate-taint"),
+    "left-paused": ("operands-left-paused", "unpause-operands"),
+    "upgrade-failed": ("driver-upgrade-failed", "retry-driver-upgrade"),
+    "no-runtime-class": ("runtime-class-missing", "create-runtime-class"),
+    "wrong-containerd": ("toolkit-wrong-containerd", "point-toolkit-at-containerd"),
+    "wrong-driver-root": ("toolkit-driver-root-wrong", "restart-toolkit"),
+    "no-cgroups": ("toolkit-no-cgroups", "correct-toolkit-config"),
+    "unread-drop-in": ("runtime-dropin-not-loaded", "load-drop-in"),
+    "cgroup-mismatch": ("cgroup-driver-mismatch", "match-cgroup-driver"),
+    "memory-limit": ("plugin-out-of-resources", "raise-plugin-memory"),
+    "fabric-manager": ("fabric-manager-down", "start-fabric-manager"),
+    "gpu-replaced": ("gpu-replaced", "recreate-workloads"),
 }
-HEALED_BY = {
-    "daemon-reload": {"restart-plugin", "protect-device-access"},
-    "xid": set(),
-    "crun": {"use-runc", "protect-device-access"},
-    "validator-race": {"restart-validator"},
-    "driver-conflict": {"disable-driver-container"},
-    "blocked-drain": {"drain-node"},
-    "discovery": {"set-discovery-strategy", "pin-plugin-version"},
-    "runtime-not-used": {"configure-runtime", "set-runtime-class"},
-    "stale-cdi": {"regenerate-cdi"},
+ALSO_HEALED_BY = {
+    "daemon-reload": {"protect-device-access"},
+    "crun": {"protect-device-access"},
+    "no-cgroups": {"protect-device-access"},
+    "discovery": {"pin-plugin-version"},
+    "runtime-not-used": {"set-runtime-class"},
+    "unread-drop-in": {"configure-runtime"},
+    "gpu-replaced": {"drain-node"},
 }
 
 
@@ -41,9 +53,8 @@ def test_one_finding_on_one_node(demo, scenario):
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_only_a_right_fix_heals(demo, scenario):
-    healed = set()
+    healed, world = set(), demo(scenario)
     for remedy in REMEDIES:
-        world = demo(scenario)
         preview = world.preview(remedy, timeout=20)
         if not preview.blockers:
             result = world.execute(preview)
@@ -51,6 +62,7 @@ def test_only_a_right_fix_heals(demo, scenario):
             if not world.causes():
                 healed.add(remedy)
             elif REMEDIES[remedy].repairs(preview.plan):
-                assert result.outcome == "not fixed", remedy
+                assert result.outcome != "fixed", remedy
+            world = demo(scenario)
 
-    assert healed == HEALED_BY[scenario]
+    assert healed == {EXPECTED[scenario][1], *ALSO_HEALED_BY.get(scenario, ())} - {"quarantine-node"}

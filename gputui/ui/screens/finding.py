@@ -10,16 +10,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from gputui.diagnosis.findings import Finding
-from gputui.diagnosis.playbook import builtin_playbooks
 from gputui.evidence.text import some
-from gputui.repair.assessment import Assessment
+from gputui.repair.assessment import Assessment, library
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.document import DocumentScreen, heading
 from gputui.ui.widgets.choices import RemedyList, hanging
 
 
 def _body(finding: Finding) -> RenderableType:
-    book = builtin_playbooks()[finding.cause]
+    book = library().books[finding.cause]
     origin = f" from {finding.nodes[0]}" if finding.nodes[1:] else ""
     parts: list[RenderableType] = [text(finding.summary, "bold"), text(book.what), heading(f"Evidence{origin}")]
     for source, clues in groupby(finding.evidence, lambda clue: clue.source):
@@ -30,6 +29,8 @@ def _body(finding: Finding) -> RenderableType:
         parts += [heading("By hand"), hanging(*(("-", text(step)) for step in finding.next_steps))]
     if book.look_alikes:
         parts += [heading("Not to be confused"), text(book.look_alikes)]
+    if book.prevent:
+        parts += [heading("To prevent it"), text(book.prevent)]
     return Group(*parts)
 
 

@@ -10,10 +10,11 @@ from textual.containers import VerticalScroll
 from textual.widgets import Input, Static
 
 from gputui.diagnosis.findings import Finding
-from gputui.diagnosis.matching import Verdict
+from gputui.diagnosis.verdict import Verdict
 from gputui.repair.assessment import Assessment
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.base import LiveScreen
+from gputui.ui.screens.pods import PodsScreen
 from gputui.ui.widgets import panels
 from gputui.ui.widgets.choices import FindingList, hanging
 from gputui.ui.widgets.table import LiveTable, Row
@@ -28,6 +29,7 @@ class FleetScreen(LiveScreen):
         Binding("f", "fix", "fix"),
         Binding("r", "remedies", "remedies"),
         Binding("l", "logs", "logs"),
+        Binding("p", "pods", "pods"),
         Binding("slash", "filter", "filter", key_display="/"),
         Binding("escape", "back", show=False),
     ]
@@ -81,7 +83,10 @@ class FleetScreen(LiveScreen):
         wanted, wide = self._filter.value.lower(), self.size.width >= WIDE
         verdicts = [
             verdict
-            for verdict in sorted(assessment.verdicts.values(), key=lambda each: _WORST_FIRST.index(each.state))
+            for verdict in sorted(
+                (each for name, each in assessment.verdicts.items() if name),
+                key=lambda each: _WORST_FIRST.index(each.state),
+            )
             if wanted in " ".join((verdict.view.name, verdict.state, *(f.cause for f in verdict.findings))).lower()
         ]
         self._rows = {(verdict.view.name, wide): self._row(verdict, wide) for verdict in verdicts}
@@ -141,6 +146,9 @@ class FleetScreen(LiveScreen):
 
     def action_logs(self) -> None:
         self.gputui.open_logs(self._selection()[0])
+
+    def action_pods(self) -> None:
+        self.app.push_screen(PodsScreen())
 
     def action_filter(self) -> None:
         self._user_has_moved = self._filter.display = True

@@ -13,6 +13,7 @@ _KEYS = {
     "f": "Preview the recommended fix. No single key changes anything",
     "r": "Choose any remedy for the node; its guards still decide",
     "l": "Logs. There, c is the next container and p the previous run",
+    "p": "GPU pods that wait or fail, why, and who holds the GPUs",
     "/": "Filter by node, state or cause",
     "h": "History. There, u rolls a run back and c resumes one",
     "ctrl+r": "Read the host and the logs again",

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from gputui.diagnosis.matching import Verdict
+from gputui.diagnosis.verdict import Verdict
 from gputui.evidence.host import Gpu
 from gputui.stack import operator
 from gputui.stack.chain import LINKS, State, validator_stages

@@ -1,0 +1,34 @@
+"""`gputui capture`."""
+
+import os
+
+import click
+
+from gputui.cli import options
+from gputui.errors import GputuiError
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--node", "nodes", multiple=True, metavar="NAME", help="Save this node's logs even if it looks well.")
+@options.connection
+def capture(file: str | None, nodes: tuple[str, ...]) -> None:
+    """Save the evidence, without secrets, for `--from`.
+
+    FILE is written as JSON, or as YAML if its name ends so; - is standard output. An existing file is kept.
+    """
+    from gputui.repair.diffs import as_yaml
+    from gputui.reports.layout import json_text
+
+    document = options.connector()().capture(nodes)
+    file = file or f"gputui-capture-{document['taken'][:19].replace(':', '')}.json"
+    text = as_yaml(document) if file.endswith((".yaml", ".yml")) else json_text(document) + "\n"
+    if file == "-":
+        click.echo(text, nl=False)
+        return
+    try:
+        with open(file, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as output:
+            output.write(text)
+    except OSError as error:
+        raise GputuiError(f"cannot write {file}: {error.strerror}") from None
+    click.echo(f"Saved {file}. It names your nodes, pods and images; look it over before you share it.")

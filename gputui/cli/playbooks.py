@@ -1,0 +1,27 @@
+"""`gputui playbooks`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from gputui.cli import options
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def playbooks(paths: tuple[Path, ...]) -> None:
+    """Check site playbooks.
+
+    Without PATHS, checks those in $XDG_CONFIG_HOME/gputui/playbooks. Exits 1 if one is broken.
+    """
+    from gputui.diagnosis.library import Library, playbook_files, site_folder
+    from gputui.evidence.text import count, plain
+    from gputui.repair.remedies import REMEDIES
+
+    places = paths or (site_folder(),)
+    files = [file for place in places for file in ([place] if place.is_file() else playbook_files(place))]
+    errors = Library(REMEDIES, files).errors
+    for line in (*errors, f"{count(len(files), 'playbook')} in {', '.join(map(str, places))}, {len(errors)} broken."):
+        click.echo(plain(line))
+    sys.exit(options.FAILED if errors else options.OK)

@@ -1,0 +1,175 @@
+"""Takes the secrets out of evidence. Where it can, it names what may stay rather than what must go."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from gputui.evidence.host import HostEvidence, Probe
+from gputui.evidence.objects import (
+    ClusterPolicy,
+    ConfigMap,
+    Container,
+    DaemonSet,
+    EnvVar,
+    Event,
+    Object,
+    Pod,
+    PodSpec,
+)
+from gputui.evidence.snapshot import Evidence, Gap
+from gputui.evidence.text import plain
+from gputui.stack.chain import GPU_TROUBLE
+from gputui.stack.configs import read_json, read_toml, read_yaml
+from gputui.stack.distributions import DISTRIBUTIONS
+from gputui.stack.fleet import Fleet
+from gputui.stack.roles import role_of
+
+Kind = TypeVar("Kind", bound=Object)
+_VARIABLES = re.compile(
+    r"NVIDIA_(?:VISIBLE_DEVICES|DRIVER_CAPABILITIES|DRIVER_ROOT|DEV_ROOT|MIG_\w+_DEVICES|CDI_HOOK_PATH)"
+    r"|DEVICE_(?:DISCOVERY|LIST|ID)_STRATEGY|PASS_DEVICE_SPECS|FAIL_ON_INIT_ERROR|MIG_STRATEGY|MPS_ROOT|CONFIG_FILE"
+    r"|CONTAINER_DRIVER_ROOT|DRIVER_ROOT_CTR_PATH|DP_\w+_HEALTHCHECKS|CONTAINERD_(?:CONFIG|SOCKET|RUNTIME_CLASS)"
+    r"|RUNTIME_(?:CONFIG_SOURCE|DROP_IN_CONFIG)|ENABLE_(?:AUTO_DRAIN|GPU_POD_EVICTION)|DRAIN_\w+|WITH_WORKLOAD"
+)
+_FLAGS = re.compile(
+    r"--(?:device-[a-z-]+|pass-device-specs|mig-strategy|nvidia-driver-root|container-driver-root)(?:[= ](?!-)\S+)?"
+)
+_PROGRAMS = re.compile(r"\b(?:nvidia-device-plugin|config-manager|gpu-feature-discovery|mps-control-daemon)\b")
+_ANNOTATIONS = (
+    "nvidia.com/",
+    "gputui/",
+    "cdi.k8s.io/",
+    "meta.helm.sh/",
+    "kubernetes.io/config.mirror",
+    "argocd.argoproj.io/tracking-id",
+)
+_SECRET_KEYS = re.compile(r"(?i)registr|auth|prox|passw|secret|token|credential|header|^env|_env|environment|opts$|key")
+_KUBELET_LINES = re.compile(r"(?i)cgroup-?driver|cpu-?manager-?policy|topology-?manager")
+_OWN_FILES = ("/proc/", "/sys/", "/run/nvidia/", "/var/log/", "/etc/udev/")
+
+
+def _variables(env: tuple[EnvVar, ...]) -> tuple[EnvVar, ...]:
+    return tuple(each for each in env if _VARIABLES.fullmatch(each.name))
+
+
+def _container(container: Container) -> Container:
+    words = " ".join(container.command + container.args)
+    programs = tuple(_PROGRAMS.findall(" ".join(container.command)))
+    return replace(container, env=_variables(container.env), command=programs, args=tuple(_FLAGS.findall(words)))
+
+
+def _pod_spec(spec: PodSpec) -> PodSpec:
+    return replace(
+        spec,
+        containers=tuple(map(_container, spec.containers)),
+        init_containers=tuple(map(_container, spec.init_containers)),
+    )
+
+
+def _messages(value: Any, clean: Callable[[str], str]) -> Any:
+    """Every `message` in a status."""
+    if isinstance(value, tuple):
+        return tuple(_messages(each, clean) for each in value)
+    fields = {name: getattr(value, name) for name in getattr(value, "__struct_fields__", ())}
+    changed = {name: clean(each) if name == "message" else _messages(each, clean) for name, each in fields.items()}
+    return replace(value, **changed) if fields else value
+
+
+def _tables(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _tables(each) for key, each in value.items() if not _SECRET_KEYS.search(str(key))}
+    return list(map(_tables, value)) if isinstance(value, list) else plain(value) if isinstance(value, str) else value
+
+
+def _json(table: object) -> str | None:
+    return None if table is None else json.dumps(_tables(table), indent=1, default=str)
+
+
+def _file(path: str, text: str | None) -> str | None:
+    """A file that cannot be parsed is recorded as there, without its contents."""
+    import tomlkit
+
+    if text is None or path.startswith(_OWN_FILES):
+        return text and plain(text)
+    if any(path == each.kubelet_config for each in DISTRIBUTIONS):
+        return "".join(
+            f"{plain(line)}\n" for line in text.splitlines() if _KUBELET_LINES.search(line) and len(line) < 200
+        )
+    if path.endswith(".tmpl"):
+        return '{{ template "base" . }}\n' if 'template "base"' in text else ""
+    if path.endswith((".json", ".yaml")):
+        return _json(read_json(text) if path.endswith(".json") else read_yaml(text))
+    return None if (table := read_toml(text)) is None else tomlkit.dumps(_tables(table))
+
+
+def _probe(name: str, probe: Probe) -> Probe:
+    output = _json(read_json(probe.stdout)) or "" if name == "cri-info" else plain(probe.stdout)
+    return replace(probe, stdout=output, stderr=plain(probe.stderr))
+
+
+def _host(host: HostEvidence) -> HostEvidence:
+    files = {path: _file(path, text) for path, text in host.files.items()}
+    return replace(host, files=files, probes={name: _probe(name, probe) for name, probe in host.probes.items()})
+
+
+class _Scrubber:
+    def __init__(self, telling: Callable[[bytes], object]) -> None:
+        self._telling = telling
+
+    def foreign(self, text: str) -> str:
+        """A workload may print anything, so only the lines that say something about GPUs are kept."""
+        lines = text.split("\n")
+        return plain(
+            "\n".join(
+                line for line in lines if GPU_TROUBLE.search(line) or self._telling(line.encode(errors="replace"))
+            )
+        )
+
+    def object(self, item: Kind) -> Kind:
+        kept = {
+            k: plain(v)
+            for k, v in item.metadata.annotations.items()
+            if k.startswith(_ANNOTATIONS) and "last-applied" not in k
+        }
+        changes: dict[str, object] = {"metadata": replace(item.metadata, annotations=kept)}
+        if isinstance(item, Pod):
+            clean = plain if role_of(item.metadata, item.spec) or not item.spec.node_name else self.foreign
+            changes |= {"spec": _pod_spec(item.spec), "status": _messages(item.status, clean)}
+        elif isinstance(item, DaemonSet):
+            template = item.spec.template
+            template = replace(
+                template, metadata=replace(template.metadata, annotations={}), spec=_pod_spec(template.spec)
+            )
+            changes["spec"] = replace(item.spec, template=template)
+        elif isinstance(item, ClusterPolicy):
+            operands = ((name, getattr(item.spec, name)) for name in item.spec.__struct_fields__)
+            changes["spec"] = replace(
+                item.spec, **{n: replace(o, env=_variables(o.env)) for n, o in operands if hasattr(o, "env")}
+            )
+        elif isinstance(item, Event):
+            # A failed probe quotes the workload's output.
+            changes["message"] = (self.foreign if item.reason == "Unhealthy" else plain)(item.message)
+        elif isinstance(item, ConfigMap):
+            changes["data"] = {
+                key: plain(text) for key, text in item.data.items() if "version" in (read_yaml(text) or {})
+            }
+        return replace(item, **changes)
+
+
+def scrubbed(fleet: Fleet, telling: Callable[[bytes], object]) -> Evidence:
+    """Only what concerns GPUs. `telling` says whether a line holds a signature."""
+    evidence, scrubber, views = fleet.evidence, _Scrubber(telling), fleet.gpu_nodes.values()
+    related: dict[str, list[Any]] = {
+        "Pod": [*(pod for view in views for pod in view.pods), *fleet.waiting_pods],
+        "Event": [*(event for view in views for event in view.events), *fleet.shared.refusals],
+        "DaemonSet": [each for group in fleet.shared.daemonsets.values() for each in group],
+    }
+    objects = {kind: tuple(map(scrubber.object, related.get(kind, items))) for kind, items in evidence.objects.items()}
+    own = {(pod.metadata.namespace, pod.name) for view in views for pods in view.stack_pods.values() for pod in pods}
+    logs = {key: plain(text) if key[:2] in own else scrubber.foreign(text) for key, text in evidence.logs.items()}
+    hosts = {name: _host(host) for name, host in evidence.hosts.items()}
+    gaps = tuple(Gap(plain(gap.what), plain(gap.why), plain(gap.how)) for gap in evidence.gaps)
+    return replace(evidence, objects=objects, logs=logs, hosts=hosts, gaps=gaps)

@@ -1,0 +1,116 @@
+"""What can be done with evidence alone, live or recorded."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace as replace_field
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from gputui.diagnosis.pod import account, nodes_that_matter
+from gputui.diagnosis.signatures import PatternSet
+from gputui.errors import GputuiError
+from gputui.evidence.objects import Pod
+from gputui.evidence.snapshot import Evidence, LogKey
+from gputui.repair.assessment import Assessment, assess, library
+from gputui.repair.planner import unknown_node
+from gputui.sources.clock import Clock
+from gputui.sources.monitor import Reading
+from gputui.stack.fleet import Fleet
+from gputui.stack.gpu_faults import TELLING_PATTERNS
+
+Publish = Callable[[Assessment, Reading], None]
+
+
+class Watcher(Protocol):
+    def run(self) -> None: ...
+
+    def stop(self) -> None: ...
+
+    def focus(self, node: str | None) -> None: ...
+
+    def refresh(self) -> None: ...
+
+
+class Viewer:
+    context = ""
+    demo: str | None = None
+    read_only = True
+
+    def observe(self, focus: Collection[str] = ()) -> Evidence:
+        raise NotImplementedError
+
+    def monitor(self, publish: Publish) -> Watcher:
+        raise NotImplementedError
+
+    def log(self, key: LogKey) -> str:
+        raise NotImplementedError
+
+    def reminders(self) -> list[str]:
+        return []
+
+    def diagnose(self, node: str | None = None) -> Assessment:
+        fleet = Fleet(self.observe([node] if node else []))
+        if node and node not in fleet.nodes:
+            raise GputuiError(str(unknown_node(fleet.evidence, node)))
+        return assess(fleet, node)
+
+    def diagnose_pod(self, name: str) -> Assessment:
+        evidence = self.observe()
+        pods = evidence.all(Pod)
+        matching = [pod for pod in pods if name in (pod.full_name, pod.name)]
+        if len(matching) != 1:
+            why = (
+                "several namespaces have it"
+                if matching
+                else evidence.gaps[0].why
+                if not pods and evidence.gaps
+                else "none was seen"
+            )
+            raise GputuiError(f"cannot find pod {name}: {why}; give it as NAMESPACE/NAME")
+        # Other waiting pods have their own reasons.
+        alone = tuple(pod for pod in pods if pod.spec.node_name or pod is matching[0])
+        fleet = Fleet(replace(evidence, objects=evidence.objects | {"Pod": alone}))
+        assessment = assess(fleet)
+        told = account(matching[0], assessment.situation)
+        nodes = set(nodes_that_matter(matching[0], assessment.situation))
+        waiting = not matching[0].spec.node_name
+        findings = (f for f in assessment.diagnosis.findings if nodes & set(f.nodes) or (waiting and not f.nodes))
+        return replace_field(assessment, diagnosis=replace(assessment.diagnosis, findings=tuple(findings), pod=told))
+
+
+class _Still:
+    def __init__(self, publish: Callable[[], None]) -> None:
+        self._publish = publish
+
+    def run(self) -> None:
+        self._publish()
+
+    def stop(self) -> None:
+        """Nothing runs."""
+
+    def focus(self, node: str | None) -> None:
+        """All that there is has been read."""
+
+    def refresh(self) -> None:
+        """A recording does not change."""
+
+
+class Recording(Viewer):
+    def __init__(self, source: str) -> None:
+        from gputui.sources.recorded.reader import read_evidence  # Live sessions do without its imports.
+
+        patterns = PatternSet([*library().all_patterns, *TELLING_PATTERNS])
+        self._evidence = read_evidence(source, patterns.occurring, Clock().now())
+        self.context = self._evidence.context or ("standard input" if source == "-" else source)
+
+    def observe(self, focus: Collection[str] = ()) -> Evidence:
+        return self._evidence
+
+    def monitor(self, publish: Publish) -> Watcher:
+        fleet = Fleet(self._evidence)
+        return _Still(lambda: publish(assess(fleet), Reading(fleet)))
+
+    def log(self, key: LogKey) -> str:
+        if key not in self._evidence.logs:
+            raise GputuiError("it was not recorded")
+        return self._evidence.logs[key]

@@ -1,0 +1,25 @@
+cause: cuda-newer-than-driver
+link: workloads
+summary: An image needs a newer driver than the node has.
+what: Each driver supports CUDA up to some version. Only data-centre GPUs can go beyond it, with the compatibility package.
+look_alikes: A container that got no driver at all also says that the driver's version is insufficient.
+prevent: Schedule on the node's nvidia.com/cuda.runtime labels, or upgrade drivers before images.
+signatures:
+  too-new:
+    in: [workloads, validator]
+    match:
+      - "unsatisfied condition: cuda ?>="
+      - forward compatibility was attempted on non supported HW
+      - NVIDIA driver on your system is too old
+      - PTX was compiled with an unsupported toolchain
+  insufficient:
+    in: [workloads, validator]
+    match: CUDA driver version is insufficient for CUDA runtime version
+rules:
+  - {when: [too-new], confidence: confirmed}
+  - {when: [insufficient], confidence: likely}
+in_text: {too-new: decisive, insufficient: 7}
+show: [driver-version]
+explains: [validator]
+next_steps:
+  - do: The node's driver is {driver-version}. Upgrade it, or use an image built for an older CUDA.

@@ -1,0 +1,17 @@
+cause: driver-upgrade-failed
+link: driver
+summary: The upgrade controller gave up on this node.
+what: It leaves the node cordoned, and does not try again by itself unless the driver pod becomes Ready.
+look_alikes: Where the driver pod's log tells why, that cause is reported instead.
+prevent: Allow the upgrade policy to evict GPU pods, and give it time enough.
+signatures:
+  label:
+    in: [pasted]
+    match: gpu-driver-upgrade-state\W+upgrade-failed
+rules:
+  - {when: [upgrade-failed], confidence: confirmed}
+in_text: {label: decisive}
+show: [stack-pod-failing]
+explains: [runtime, toolkit, plugin, validator, workloads]
+remedies:
+  - {id: retry-driver-upgrade, status: recommended, reason: Hands the node back to the upgrade controller.}

@@ -1,0 +1,21 @@
+cause: driver-wrong-for-gpu
+link: driver
+summary: This driver does not support the node's GPU.
+what: The GPU needs another kind of driver, which is the open, the proprietary, a legacy branch or the vGPU guest driver.
+look_alikes: The module does not stay loaded, so everything above reports a missing driver.
+prevent: Choose the driver for each GPU model, with NVIDIADriver objects in a mixed cluster.
+signatures:
+  unsupported:
+    in: [kernel, driver]
+    match:
+      - installed in this (?:vGPU host )?system is not supported by
+      - supported through the NVIDIA \S+ Legacy drivers
+      - Open nvidia\.ko is only ready for use on Data Center GPUs
+      - requires use of the NVIDIA open kernel modules
+      - does not include the required GPU System Processor
+rules:
+  - {when: [unsupported], unless: [all-gpus-answer], confidence: confirmed}
+in_text: {unsupported: decisive, driver-not-answering: 3}
+explains: [gpus, driver-missing, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
+next_steps:
+  - do: Install the driver that the message names. Blackwell needs the open modules, GPUs before Turing the proprietary ones, and a vGPU the guest driver that matches its host.

@@ -1,0 +1,88 @@
+# Messages that more than one cause produces.
+no-library:
+  in: [plugin]
+  match:
+    - Incompatible (?:strategy|platform) detected
+    - Detected non-NVML platform
+    - ERROR_LIBRARY_NOT_FOUND
+    - could not load NVML library
+    - invalid device discovery strategy
+    - only supported (?:on NVML-based systems|with NVML)
+plugin-idle:
+  in: [plugin]
+  match: No devices found\. Waiting indefinitely
+no-handler:
+  in: [containers]
+  match:
+    - no runtime for \\?"nvidia[\w-]*\\?" is configured
+    - failed to find runtime handler nvidia
+    - RuntimeHandler \\?"nvidia[\w-]*\\?" not supported
+    - (?i:unknown (?:or invalid )?runtime (?:name|specified):? nvidia)
+hook-finds-no-library:
+  in: [containers]
+  match: "initialization error: (?:load library failed|change root failed)"
+driver-not-answering:
+  in: [containers, plugin, validator, nvidia-smi]
+  match:
+    - "(?i:(?:nvml error|initialize NVML|nvml init failed): driver not loaded)"
+    - couldn't communicate with the NVIDIA driver
+    - "initialization error: (?:driver error: (?:failed to process request|timed out)|cuda error: no cuda-capable)"
+nvml-denied:
+  in: [plugin]
+  match: "(?i:(?:failed to initialize NVML|nvml init failed): Unknown Error)"
+workload-denied:
+  in: [workloads]
+  match: "Failed to initialize NVML: Unknown Error"
+nvml-forbidden:
+  in: [plugin, workloads, validator]
+  match: "(?i:(?:initialize NVML|nvml init failed|nvml error): Insufficient Permissions)"
+cannot-unload:
+  in: [driver]
+  match:
+    - Could not unload NVIDIA driver kernel modules
+    - "[Ff]ailed to (?:unload driver|uninstall nvidia driver components)"
+    - kernel module 'nvidia[\w-]*' appears to already be loaded
+    - Module nvidia\w* is in use
+local-storage:
+  in: [driver]
+  match: Pods with local storage
+budget-refuses:
+  in: [driver]
+  match: violate the pod's disruption budget
+unresolvable:
+  in: [containers]
+  match: unresolvable CDI devices nvidia\.com/gpu=
+no-kernel-packages:
+  in: [driver]
+  match:
+    - Could not resolve Linux kernel version
+    - (?:Unable to find a match:|No match for argument:|No package) kernel-(?:headers|devel|core|default-devel)
+    - Unable to locate package linux-(?:headers|image|modules)
+    - Package 'linux-(?:headers|image|modules)\S* has no installation candidate
+    - Unable to find the kernel source tree
+no-healthy-devices:
+  in: [workloads]
+  match:
+    - no healthy devices present
+    - requested number of devices unavailable for nvidia
+    - cannot allocate unregistered device nvidia
+    - OutOfnvidia\.com/
+insufficient-gpus:
+  in: [pasted]
+  match: Insufficient nvidia\.com/
+daemonset-desires-none:
+  in: [pasted]
+  match: (?:device-plugin|nvidia-driver)[\w-]* 0 0 0 0 0
+cannot-start-cuda:
+  in: [validator, workloads]
+  match: (?:error code|CUDA error:|Error 802:|cudaError:?) system not yet initialized|cudaErrorSystemNotReady|CUDA_ERROR_SYSTEM_NOT_READY
+device-id-unknown:
+  in: [containers]
+  match: "device error: (?:unknown device id|(?:GPU|MIG)-\\S+: unknown device)"
+validator-finds-no-driver:
+  in: [validator, toolkit]
+  match:
+    - failed to validate the driver, retrying
+    - running command chroot with args \[/run/nvidia/driver nvidia-smi\]
+    - failed to locate driver libraries
+    - cannot statx? '?/run/nvidia/validations/\.driver-ctr-ready
