@@ -7,7 +7,8 @@ from gputui.errors import GputuiError
 
 @click.command()
 @click.argument("cause", required=False)
-def explain(cause: str | None) -> None:
+@click.option("--markdown", is_flag=True, help="List the causes as a Markdown table.")
+def explain(cause: str | None, markdown: bool) -> None:
     """Print a cause's playbook, or list the causes."""
     from gputui.repair.assessment import library
     from gputui.reports import playbooks
@@ -15,4 +16,5 @@ def explain(cause: str | None) -> None:
     books = library().books
     if cause and cause not in books:
         raise GputuiError(f"there is no cause {cause}; `gputui explain` lists them")
-    click.echo(playbooks.as_text(books[cause]) if cause else playbooks.index(books))
+    listing = playbooks.as_markdown if markdown else playbooks.index
+    click.echo(playbooks.as_text(books[cause]) if cause else listing(books))

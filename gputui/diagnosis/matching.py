@@ -1,6 +1,6 @@
 """Applies playbooks to one node, or to the cluster as a whole."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from gputui.diagnosis.facts import CLUSTER_FACTS, FACTS
@@ -8,7 +8,7 @@ from gputui.diagnosis.findings import Advice, Finding
 from gputui.diagnosis.library import Library
 from gputui.diagnosis.playbook import PLACEHOLDER, Conditional, Playbook, Rule
 from gputui.diagnosis.signatures import quote
-from gputui.diagnosis.texts import text_of
+from gputui.diagnosis.texts import TEXTS, text_of
 from gputui.evidence.snapshot import Clue
 from gputui.evidence.text import plain
 from gputui.stack.node import NodeView
@@ -65,29 +65,30 @@ class _NodeLookup:
     def __init__(self, view: NodeView, library: Library) -> None:
         self._view, self._library = view, library
         self._facts: dict[str, list[Clue]] = {}
-        self._texts: dict[str, list[Clue]] = {}
-        self._scanned: dict[str, tuple[bytes, set[str]]] = {}
+        self._texts = {name: text_of(view, name) for name in TEXTS}
+        encoded = {text.text: text.text.encode(errors="replace") for texts in self._texts.values() for text in texts}
+        self._scanned = {text: (content, library.patterns.occurring(content)) for text, content in encoded.items()}
+        self._any_signature = any(occurring for _, occurring in self._scanned.values())
 
-    def _scan(self, text: str) -> tuple[bytes, set[str]]:
-        if text not in self._scanned:
-            encoded = text.encode(errors="replace")
-            self._scanned[text] = encoded, self._library.patterns.occurring(encoded)
-        return self._scanned[text]
+    def may_hold(self, name: str) -> bool:
+        """A quick look, which settles nearly every rule on a healthy node."""
+        return bool(self._fact(name)) if name in FACTS else self._any_signature
+
+    def _fact(self, name: str) -> list[Clue]:
+        if name not in self._facts:
+            self._facts[name] = FACTS[name](self._view)
+        return self._facts[name]
 
     def __call__(self, book: Playbook, name: str) -> list[Clue]:
         signature = self._library.signature(book, name)
         if signature is None:
-            if name not in self._facts:
-                self._facts[name] = FACTS[name](self._view)
-            return self._facts[name]
+            return self._fact(name)
+        pattern = signature.pattern
         clues: list[Clue] = []
-        for where in signature.texts:
-            if where not in self._texts:
-                self._texts[where] = text_of(self._view, where)
-            for text in self._texts[where]:
-                encoded, occurring = self._scan(text.text)
-                if occurring and len(clues) < 3 and signature.pattern in occurring:
-                    clues += quote(signature.pattern, text.source, encoded)
+        for text in (text for where in signature.texts for text in self._texts[where]):
+            content, occurring = self._scanned[text.text]
+            if pattern in occurring and len(clues) < 3:
+                clues += quote(pattern, text.source, content)
         return clues
 
 
@@ -106,10 +107,12 @@ def match_node(view: NodeView, library: Library) -> list[Match]:
     nodes = (view.name,) if view.name else ()
     matches = []
     for book in library.books.values():
-        # On text alone, a playbook that says what its signatures mean there is taken at its word.
-        by_facts = (rule for rule in book.rules if not any(library.signature(book, name) for name in rule.when))
-        rules = [*by_facts, *_rules_for_text(book)] if text_only and book.in_text else book.rules
-        matches.append(_match(book, rules, lookup, nodes, text_only))
+        rules: Sequence[Rule] = book.rules
+        if text_only and book.in_text:
+            # A playbook that says what its signatures mean in text alone is taken at its word.
+            rules = [*(rule for rule in rules if all(name in FACTS for name in rule.when)), *_rules_for_text(book)]
+        if rules := [rule for rule in rules if lookup.may_hold(rule.when[0])]:
+            matches.append(_match(book, rules, lookup, nodes, text_only))
     return sorted(filter(None, matches), key=lambda match: -match.rank)
 
 

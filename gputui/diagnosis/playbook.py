@@ -82,6 +82,8 @@ def mistakes(book: Playbook, shared: Collection[str], remedies: Collection[str])
     if book.link not in LINKS:
         yield f"link: {book.link!r} is not one of {', '.join(LINKS)}"
     for name, signature in book.signatures.items():
+        if name in FACTS:
+            yield f"signatures.{name}: a fact has that name"
         if unknown := set(signature.texts) - set(TEXTS):
             yield f"signatures.{name}.in: {min(unknown)!r} is not one of {', '.join(TEXTS)}"
     used = {"unless": book.unless, "show": book.show, "in_text": tuple(book.in_text)}

@@ -43,7 +43,7 @@ def _fix_command(finding: Finding) -> str | None:
 
 
 def pod_lines(pod: PodAccount) -> list[str]:
-    held = [f"The GPUs of {node} are held by {', '.join(pods)}" for node, pods in pod.holders.items()]
+    held = [f"the GPUs of {node} are held by {', '.join(pods)}" for node, pods in pod.holders.items()]
     return [f"{clue.source}: {clue.text}" for clue in pod.reasons] + held
 
 

@@ -8,6 +8,22 @@ def index(books: dict[str, Playbook]) -> str:
     return table([(book.cause, book.summary) for book in books.values()])
 
 
+def as_markdown(books: dict[str, Playbook]) -> str:
+    lines = [
+        "# Causes",
+        "",
+        "Made from the playbooks by `gputui explain --markdown`. `gputui explain CAUSE` has the rest. The ids are",
+        "public, and the links run from the bottom of the stack up.",
+        "",
+        "| Link | Cause | Meaning | Remedies |",
+        "|---|---|---|---|",
+    ]
+    for book in books.values():
+        remedies = ", ".join(dict.fromkeys(f"`{each.id}`" for each in book.remedies if each.status != "blocked"))
+        lines.append(f"| {book.link} | `{book.cause}` | {book.summary} | {remedies or 'By hand'} |")
+    return "\n".join(lines)
+
+
 def as_text(book: Playbook) -> str:
     parts = [wrapped(f"{book.cause}: {book.summary}"), wrapped(book.what)]
     if book.look_alikes:

@@ -97,5 +97,7 @@ def _from_host(view: NodeView) -> list[tuple[Fault, Clue]]:
 
 
 def gpu_faults(view: NodeView, kind: Fault | None = None) -> list[Clue]:
+    if not (view.host_seen or view.logs or view.loose or any(pod.finished for pod in view.gpu_pods)):
+        return []
     found = _from_kernel(view) + _from_plugin(view) + _from_host(view)
     return [clue for fault, clue in found if kind in (None, fault)]

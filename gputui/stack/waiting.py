@@ -43,7 +43,7 @@ def obstacle(pod: Pod, view: NodeView, unwell: bool) -> Obstacle:
         return Obstacle("tainted", f"has the taint {taints[0]}, which the pod does not tolerate")
     for name, amount in wanted.items():
         if (free := view.allocatable[name] - view.used[name]) < amount:
-            return Obstacle("full", f"has {max(free, 0)} {name} free; the rest is held by {some(holders(view))}")
+            return Obstacle("full", f"has {max(free, 0)} {name} free")
     return Obstacle("fits", "has the GPUs free")
 
 

@@ -12,6 +12,11 @@ from gputui.stack.roles import Role
 from gputui.stack.waiting import Situation
 
 
+def _held_by(situation: Situation, node: str) -> str:
+    holders = waiting.holders(situation.fleet.nodes[node])
+    return f"; GPUs are held by {some(holders)}" if holders else ""
+
+
 def _waiting_because(situation: Situation, wanted: str, ruled_out: tuple[str, ...]) -> list[Clue]:
     """A node that is unwell explains a waiting pod by itself, and one that fits shows that GPUs are not the reason."""
     clues: list[Clue] = []
@@ -25,7 +30,7 @@ def _waiting_because(situation: Situation, wanted: str, ruled_out: tuple[str, ..
             asks = ", ".join(f"{amount} {name}" for name, amount in gpu_requests(pod).items())
             clues.append(Clue(f"pod {pod.full_name}", f"waits for {asks}"))
             shown = [(name, each) for name, each in found.items() if not wanted or each.kind == wanted]
-            clues += [Clue(f"node {name}", each.detail) for name, each in shown[:3]]
+            clues += [Clue(f"node {name}", f"{each.detail}{_held_by(situation, name)}") for name, each in shown[:3]]
         if len(clues) > 8:
             break
     return clues

@@ -1,0 +1,158 @@
+"""Causes rather than symptoms, history rather than news, and no health without evidence."""
+
+import copy
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+import yaml
+
+from gputui.repair.assessment import assess
+from gputui.sources.recorded.capture import from_capture
+from gputui.stack.fleet import Fleet
+from gputui.stack.xids import Fault, classify
+
+CASES = Path(__file__).parent / "cases"
+
+
+def load(name):
+    return yaml.load((CASES / f"{name}.yaml").read_text(), yaml.CSafeLoader)
+
+
+def diagnose(capture):
+    return assess(Fleet(from_capture(capture, "case")))
+
+
+def causes(capture):
+    return [finding.cause for finding in diagnose(capture).diagnosis.problems]
+
+
+def advice(capture):
+    findings = diagnose(capture).diagnosis.problems
+    return {each.id: each.status for finding in reversed(findings) for each in finding.remedies}
+
+
+@pytest.mark.parametrize("path", sorted(CASES.glob("core/*.expect.yaml")), ids=lambda path: path.name.partition(".")[0])
+def test_without_the_host_nothing_harmful_is_recommended_and_nothing_broken_is_healthy(path):
+    expected, capture = yaml.safe_load(path.read_text()), load(f"core/{path.name.partition('.')[0]}")
+    del capture["hosts"]
+
+    recommended = {remedy for remedy, status in advice(capture).items() if status == "recommended"}
+
+    assert expected["cause"] in causes(capture) or expected["cause"] == "runtime-restart-pending"
+    assert not recommended & {*expected.get("never", []), *expected.get("never_recommended", [])}
+    assert "disable-driver-container" not in recommended
+
+
+def test_a_boot_is_in_progress_until_it_is_overdue():
+    capture = load("healthy/operator-just-booted")
+    assert diagnose(capture).diagnosis.nodes["sin-gpu-22"] == "in-progress"
+
+    capture["taken"] = datetime.fromisoformat(capture["taken"].replace("Z", "+00:00")) + timedelta(minutes=20)
+
+    (finding,) = diagnose(capture).diagnosis.problems
+    assert (finding.cause, finding.nodes) == ("unexplained", ("sin-gpu-22",))
+    assert "driver" in finding.summary
+
+
+def test_two_independent_faults_on_one_node_are_two_findings():
+    capture = load("core/cdi-spec-after-driver-upgrade")
+    capture["hosts"]["sjc-gpu-37"]["nvml"]["gpus"][1]["remap_failed"] = True
+
+    assert sorted(causes(capture)) == ["cdi-spec-stale", "gpu-memory-error"]
+    assert advice(capture)["regenerate-cdi"] == "blocked"
+
+
+def test_an_xid_on_another_node_blocks_a_change_that_rolls_every_plugin():
+    capture = load("core/auto-discovery-helm-driver-root")
+    capture["hosts"]["fra20-k8s-w"]["nvml"]["gpus"][0]["error"] = "ERROR_GPU_IS_LOST"
+
+    (finding,) = diagnose(capture).diagnosis.on("fra19-k8s-w")
+
+    assert {each.status for each in finding.remedies} == {"blocked"}
+    assert "fra20-k8s-w" in finding.remedies[0].reason
+
+
+def test_an_xid_that_the_plugin_forgot_at_a_kubelet_restart_still_counts():
+    capture = load("core/unhealthy-after-xid-79")
+    del capture["hosts"]
+    for log in (each for each in capture["logs"] if "Xid=79" in each["text"]):
+        log["text"] += "Starting Plugins.\nMarking device GPU-a as unhealthy: Unknown Error\n"
+
+    assert causes(capture) == ["gpu-fell-off-bus"]
+    assert advice(capture)["restart-plugin"] == "blocked"
+
+
+def test_an_xid_from_before_the_driver_was_loaded_again_is_history():
+    capture = load("healthy/static-containerd-all-busy")
+    for host in capture["hosts"].values():
+        probe = host["probes"]["kernel-log"]
+        probe["stdout"] = f"{capture['taken'][:19]},0+00:00 NVRM: Xid (PCI:0000:17:00): 119, GSP\n{probe['stdout']}"
+
+    assert causes(capture) == []
+
+
+def test_left_over_libraries_are_no_host_driver():
+    capture = load("core/driver-upgrade-stops-at-emptydir")
+    capture["hosts"]["r29-compute"]["probes"]["nvidia-smi"] = {"exit": 0, "stdout": "GPU 0: NVIDIA A10 (UUID: GPU-a)"}
+
+    assert causes(capture) == ["drain-blocked-by-emptydir"]
+    assert advice(capture)["disable-driver-container"] == "blocked"
+
+
+@pytest.mark.parametrize("unlisted", ["Node", "Pod"])
+def test_what_was_not_listed_is_not_healthy(unlisted):
+    capture = load("healthy/operator-no-host-access")
+    capture["listed"].remove(unlisted)
+    capture["objects"] = [each for each in capture["objects"] if each["kind"] != unlisted]
+
+    assert causes(capture) == []
+    assert not diagnose(capture).is_conclusive()
+
+
+def test_a_plugin_is_recognised_under_any_name_and_a_second_one_is_noticed():
+    capture = load("healthy/static-containerd-all-busy")
+    second = copy.deepcopy(
+        next(o for o in capture["objects"] if o["kind"] == "Pod" and "plugin" in o["metadata"]["name"])
+    )
+    second["metadata"] = {"name": "accelerators-x", "namespace": "platform"}
+    second["spec"]["containers"][0] |= {
+        "name": "main",
+        "image": "mirror.example.com:5000/nvidia/k8s-device-plugin:v0.17.0",
+    }
+    capture["objects"].append(second)
+
+    assert causes(capture) == ["plugin-duplicate"]
+
+
+def test_gpus_from_the_dra_driver_are_not_missing_a_plugin():
+    capture = load("core/no-plugin-installed")
+    capture["objects"] = [each for each in capture["objects"] if each["kind"] == "Node"] + [
+        {
+            "kind": "Pod",
+            "metadata": {"name": f"kubelet-plugin-{node}", "namespace": "dra"},
+            "spec": {"nodeName": node, "containers": [{"name": "gpus", "image": "nvidia/k8s-dra-driver-gpu:v25.8.0"}]},
+            "status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]},
+        }
+        for node in ("k8s-lon-n1", "k8s-lon-n2")
+    ]
+
+    assert set(diagnose(capture).diagnosis.nodes.values()) == {"healthy"}
+
+
+@pytest.mark.parametrize(
+    ("xid", "line", "fault"),
+    [
+        (13, "", None),
+        (63, "", None),
+        (48, "", Fault.MEMORY),
+        (119, "", Fault.NEEDS_RESET),
+        (54, "", Fault.HARDWARE),
+        (154, "GPU recovery action changed from 0x0 (None) to 0x1 (GPU Reset Required)", Fault.NEEDS_RESET),
+        (154, "GPU recovery action changed from 0x1 (GPU Reset Required) to 0x0 (None)", None),
+        (145, "RLW_SRC_TRACK Nonfatal XC0 i0", None),
+        (149, "NETIR_LINK_EVT Fatal XC0 i0", Fault.NEEDS_RESET),
+    ],
+)
+def test_xid_classes(xid, line, fault):
+    assert classify(xid, line) is fault
