@@ -11,11 +11,14 @@ signatures:
   empty-spec:
     in: [journal]
     match: invalid device, empty device edits|Found 0 CDI devices
+  of-a-component:
+    in: [pasted]
+    match: 'unresolvable CDI devices (?:management\.nvidia\.com/gpu=all|k8s\.[\w.-]+\.nvidia\.com/)'
 rules:
   - {when: [unresolvable, cdi-spec-absent], confidence: confirmed}
   - {when: [runtime-reads-cdi-spec, cdi-spec-absent, host-gpus-work], confidence: likely, severity: warning}
   - {when: [unresolvable], unless: [cdi-folders-seen], confidence: possible, rank: 5}
-in_text: {unresolvable: 7, empty-spec: 8}
+in_text: {unresolvable: 7, empty-spec: 8, of-a-component: 5}
 explains: [plugin, validator, workloads]
 remedies:
   - {id: regenerate-cdi, status: recommended, reason: Writes a spec that lasts through reboots.}

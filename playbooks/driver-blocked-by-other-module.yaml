@@ -12,6 +12,7 @@ signatures:
       - NVIDIA probe routine was not called for
       - Nouveau kernel driver is currently in use
       - "[Ff]ailed to unload nouveau"
+    cleared_by: 'NVRM: loading NVIDIA|Successfully unloaded nouveau'
   in-lspci:
     in: [pasted]
     match: "Kernel driver in use: (?:nouveau|vfio-pci|NovaCore)"

@@ -10,7 +10,7 @@ signatures:
     match: /(?:driver|vgpu-\w+):\S+.*(?:not found|NotFound|manifest unknown)
   pull-fails:
     in: [driver]
-    match: (?:Back-off pulling|Failed to pull) image \\?"\S*/driver[:@]
+    match: (?:Back-off pulling|Failed to pull) image \\?"\S*/driver[:@]|nvidia-(?:gpu-)?driver\S+ \d+/\d+ (?:ErrImagePull|ImagePullBackOff)
 rules:
   - {when: [not-found], confidence: confirmed}
   - {when: [pull-fails], confidence: possible, rank: 5}

@@ -9,12 +9,16 @@ signatures:
   no-module:
     in: [pasted]
     match: Module nvidia not found in directory
+  no-device-nodes:
+    in: [plugin]
+    match: 'CheckDevicePaths\(\) failed|stat /dev/nvidiactl: no such file'
 rules:
   - {when: [driver-not-loaded, shows-a-gpu], unless: [bus-has-no-gpu], confidence: confirmed}
   - {when: [driver-not-answering], unless: [host-seen, driver-pod-ready], confidence: possible, rank: 6}
   - {when: [hook-finds-no-library], unless: [host-seen, driver-pod-ready], confidence: possible, rank: 6}
   - {when: [no-library], unless: [host-seen, driver-pod-ready, plugin-works, offered-gpus-before], confidence: possible}
-in_text: {no-module: 9, driver-not-answering: 8, hook-finds-no-library: 7, no-library: 5, validator-finds-no-driver: 4}
+  - {when: [no-device-nodes, gpus-not-on-offer], unless: [host-seen, just-started], confidence: likely}
+in_text: {no-module: 9, driver-not-answering: 8, hook-finds-no-library: 7, no-library: 5, validator-finds-no-driver: 4, no-device-nodes: 7, no-driver-inside: 4}
 unless: [driver-loaded]
 explains: [runtime, toolkit, plugin, validator, workloads]
 next_steps:

@@ -15,8 +15,10 @@ signatures:
       - RHEL entitlement may be improperly deployed
       - Temporary failure resolving '|Cannot find a valid baseurl|Unknown repo.? '?rhocp
       - Unable to fetch some archives
+      - NO_PUBKEY
+    cleared_by: 'Done, now waiting for signal'
 rules:
-  - {when: [unreachable], confidence: confirmed}
+  - {when: [unreachable, stack-pod-failing], confidence: confirmed}
 in_text: {unreachable: decisive, no-kernel-packages: 6}
 explains: [kernel-headers-unavailable, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
 next_steps:

@@ -12,6 +12,7 @@ signatures:
       - "make.*\\*\\*\\* \\[.*(?:nvidia|modules)"
       - The nvidia kernel module was not created
       - Bad return status for module build on kernel
+    cleared_by: 'Done, now waiting for signal'
   disk-full:
     in: [driver]
     match: No space left on device|[Dd]isk quota exceeded
@@ -19,6 +20,6 @@ rules:
   - {when: [build-fails], unless: [disk-full], confidence: confirmed}
 in_text: {build-fails: decisive}
 show: [operating-system]
-explains: [driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
+explains: [driver-packages-unreachable, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
 next_steps:
   - do: Move from driver {driver-version} to the newest release of its branch, or boot the previous kernel.

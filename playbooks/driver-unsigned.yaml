@@ -11,6 +11,7 @@ signatures:
       - (?:Kernel module load error|could not insert 'nvidia\w*'|nvidia\.ko\S*):? (?:Key was rejected|Required key not available|Operation not permitted)
       - unsigned module loading is restricted
       - Loading of (?:unsigned module|module with unavailable key) is rejected
+    cleared_by: 'NVRM: loading NVIDIA|Done, now waiting for signal'
 rules:
   - {when: [rejected], unless: [driver-loaded, gpus-on-offer], confidence: confirmed}
 in_text: {rejected: decisive, driver-not-answering: 4}

@@ -7,7 +7,7 @@ prevent: Allow the upgrade policy to evict GPU pods, and give it time enough.
 signatures:
   label:
     in: [pasted]
-    match: gpu-driver-upgrade-state\W+upgrade-failed
+    match: gpu-driver-upgrade-state\W+upgrade-failed|state label to upgrade-failed
 rules:
   - {when: [upgrade-failed], confidence: confirmed}
 in_text: {label: decisive}

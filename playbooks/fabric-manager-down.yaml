@@ -8,12 +8,17 @@ signatures:
   other-version:
     in: [driver, journal]
     match: driver interface version \S+ don't match with driver version
+  service-failed:
+    in: [pasted]
+    match:
+      - 'nvidia-fabricmanager(?:.*\s){0,4}.*(?:Active: (?:failed|inactive)|Failed with result)'
+      - 'Fabric State : (?:In Progress|Not Started)'
 rules:
   - {when: [other-version, stack-pod-failing], confidence: confirmed}
   - {when: [other-version], unless: [driver-pod-ready], confidence: confirmed}
   - {when: [fabric-manager-down], confidence: confirmed}
   - {when: [cannot-start-cuda], confidence: likely}
-in_text: {other-version: decisive, cannot-start-cuda: decisive}
+in_text: {other-version: decisive, cannot-start-cuda: decisive, service-failed: 7}
 unless: [fabric-manager-active]
 show: [fabric-manager-down, cannot-start-cuda]
 explains: [driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]

@@ -8,8 +8,15 @@ look_alikes: >-
   Lost device access also lowers allocatable while the plugin keeps running, but there the host still sees
   every GPU. Here, restarting the plugin would make it forget the fault.
 prevent: Check power, cooling and seating. A GPU that does it twice should be replaced.
+signatures:
+  unreachable:
+    in: [pasted]
+    match:
+      - 'Unable to determine the device handle for (?i:GPU).*(?:Unknown Error|Not Found)'
+      - 'NVIDIA.*\(rev ff\)'
 rules:
   - {when: [gpu-lost], confidence: confirmed}
+in_text: {unreachable: 8}
 show: [gpus-not-on-offer, gpu-identities]
 explains: [gpu-needs-reset, no-gpu-on-node, device-access-lost, cdi-spec-stale, crun-denies-devices, driver-missing, validator-cannot-find-driver, fabric-manager-down, workloads]
 remedies:

@@ -18,6 +18,7 @@ signatures:
 rules:
   - {when: [remap], confidence: confirmed}
   - {when: [uncorrectable], confidence: likely}
+  - {when: [remap-failed], confidence: confirmed, summary: "A GPU's memory can no longer be repaired, so the GPU must be replaced."}
   - {when: [gpu-memory-fault, gpus-not-on-offer], confidence: confirmed}
   - {when: [gpu-memory-fault], confidence: confirmed, severity: warning}
 show: [gpus-not-on-offer, gpu-identities]
@@ -26,4 +27,5 @@ in_text: {remap: decisive, uncorrectable: decisive}
 remedies:
   - {id: quarantine-node, status: recommended, reason: Keeps new pods away until the GPU has been reset.}
 next_steps:
-  - do: Drain the node, reboot it, and check `nvidia-smi -q -d ROW_REMAPPER`.
+  - {unless: [remap-failed], do: "Drain the node, reboot it, and check `nvidia-smi -q -d ROW_REMAPPER`."}
+  - {when: [remap-failed], do: "Send the vendor the output of `nvidia-bug-report.sh` and of `nvidia-smi -q -d ROW_REMAPPER,ECC`."}

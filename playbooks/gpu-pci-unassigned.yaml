@@ -7,7 +7,7 @@ prevent: Build GPU machines with UEFI and a large MMIO window.
 signatures:
   no-address:
     in: [kernel, driver]
-    match: PCI I/O region assigned to your NVIDIA device is invalid|BAR\d is 0M @ 0x0
+    match: PCI I/O region assigned to your NVIDIA device is invalid|system BIOS may have misconfigured your GPU|BAR\d is 0M @ 0x0
 rules:
   - {when: [no-address], unless: [all-gpus-answer], confidence: confirmed}
 in_text: {no-address: decisive}

@@ -7,9 +7,13 @@ signatures:
   waiting:
     in: [plugin]
     match: error (?:waiting for MPS daemon|checking MPS daemon health)
+    cleared_by: 'Registered device plugin'
+  client-fails:
+    in: [pasted]
+    match: 'MPS client failed to connect'
 rules:
   - {when: [waiting], unless: [plugin-registered], confidence: confirmed}
-in_text: {waiting: decisive}
+in_text: {waiting: decisive, client-fails: 7}
 explains: [validator, workloads]
 next_steps:
   - do: Read the log of the mps-control-daemon pod on this node, and delete it to start over. If there is none, check the label.

@@ -11,6 +11,7 @@ signatures:
     match: No NVIDIA GPU found|You do not appear to have an NVIDIA GPU
 rules:
   - {when: [bus-has-no-gpu, stack-pod-failing], confidence: confirmed, severity: warning}
+  - {when: [no-library, other-nodes-offer-gpus], unless: [shows-a-gpu, plugin-under-nvidia, plugin-works], confidence: possible, rank: 7}
   - {when: [no-library], unless: [shows-a-gpu, plugin-under-nvidia, plugin-works], confidence: possible, severity: warning}
   - {when: [driver-not-answering], unless: [shows-a-gpu], confidence: possible, severity: warning}
 in_text: {none-found: 7, driver-not-answering: 6, no-library: 4, hook-finds-no-library: 4, plugin-idle: 2}

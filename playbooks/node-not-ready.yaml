@@ -9,7 +9,7 @@ prevent: Alert on node readiness apart from GPU counts.
 signatures:
   silent:
     in: [pasted]
-    match: Kubelet stopped posting node status|node\.kubernetes\.io/unreachable:No\w+\s*$
+    match: \S+ NotReady\S* .* v1\.\d|Kubelet stopped posting node status|node\.kubernetes\.io/unreachable:No\w+\s*$
 rules:
   - {when: [node-not-ready], unless: [node-booting], confidence: confirmed}
 in_text: {silent: decisive}

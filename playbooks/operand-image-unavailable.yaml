@@ -7,7 +7,7 @@ prevent: Mirror the images, and check a new tag on one node first.
 signatures:
   pull-fails:
     in: [operands, driver]
-    match: (?:Back-off pulling|Failed to pull) image \\?"\S*(?:nvidia|nvcr)|^(?:ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull)\b
+    match: (?:Back-off pulling|Failed to pull) image \\?"\S*(?:k8s-|gpu-|container-toolkit|dcgm|/driver|validator)|(?:nvidia|gpu-feature)\S+ \d+/\d+ (?:Init:)?(?:ErrImagePull|ImagePullBackOff)|^(?:ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull)\b
   unreachable:
     in: [operands, driver]
     match: pull.*(?:dial tcp|[Uu]nauthorized|403 Forbidden|x509|no such host|timeout|429 Too Many)

@@ -10,11 +10,18 @@ signatures:
     match:
       - is forbidden.*(?:PodSecurity|security context constraint|quota|PriorityClass|service ?account)
       - admission webhook.*denied the request
+      - insufficient quota to match these scopes
+  stack-forbidden:
+    in: [pasted]
+    match:
+      - '(?:nvidia|gpu|feature-discovery).*(?:is forbidden.*(?:PodSecurity|security context constraint|quota|PriorityClass|service ?account)|admission webhook.*denied)'
+      - '(?:would violate|violates) PodSecurity.*(?:nvidia|driver-manager|-validation)'
+      - 'insufficient quota to match these scopes'
 rules:
   - {when: [forbidden], confidence: confirmed}
 cluster_rules:
   - {when: [stack-refused-everywhere], confidence: likely}
-in_text: {forbidden: decisive}
+in_text: {stack-forbidden: decisive}
 explains: [driver, runtime, toolkit, validator, node-not-labelled]
 next_steps:
   - do: For Pod Security, run `kubectl label --overwrite namespace NAMESPACE pod-security.kubernetes.io/enforce=privileged`. Otherwise, exempt the stack's service accounts from the policy or quota that the event names.

@@ -7,7 +7,8 @@ prevent: Mount /var/lib/kubelet/device-plugins, which the kubelet uses whatever 
 signatures:
   cannot-register:
     in: [plugin]
-    match: Could not register device plugin|Could not contact Kubelet|Failed to start plugin.*(?:deadline exceeded|kubelet\.sock)
+    match: Could not register device plugin|Could not contact Kubelet|failed to create FS watcher.*no such file|Failed to start plugin.*(?:deadline exceeded|kubelet\.sock)
+    cleared_by: 'Registered device plugin'
   dropped:
     in: [journal]
     match: (?i:listAndWatch ended unexpectedly).*nvidia\.com/
@@ -15,7 +16,7 @@ rules:
   - {when: [cannot-register], unless: [plugin-registered], confidence: confirmed}
   - {when: [dropped, plugin-built-in, gpus-not-on-offer], confidence: likely}
   - when: [plugin-registered, gpus-not-on-offer, plugin-sees-no-fault]
-    unless: [just-started]
+    unless: [just-started, some-gpus-on-offer, driver-pod-unready, toolkit-pod-unready]
     confidence: likely
     summary: The plugin has registered, but the kubelet no longer counts its GPUs.
 in_text: {cannot-register: decisive, dropped: 6}

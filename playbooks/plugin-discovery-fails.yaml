@@ -13,7 +13,7 @@ prevent: Run plugin 0.18 with toolkit 1.18.1 or later.
 signatures:
   auto-fails:
     in: [plugin]
-    match: Incompatible strategy detected auto
+    match: Incompatible strategy detected auto|invalid device discovery strategy
 rules:
   - {when: [no-library, plugin-under-nvidia, host-gpus-work], confidence: confirmed}
   - {when: [no-library, plugin-under-nvidia], confidence: likely}

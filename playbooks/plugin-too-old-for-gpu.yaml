@@ -7,7 +7,7 @@ prevent: Upgrade the plugin before you add a new GPU model.
 signatures:
   no-memory-size:
     in: [plugin]
-    match: "error getting device memory(?: info)?: Not Supported"
+    match: "error getting device memory(?: info)?: (?:Not Supported|ERROR_NOT_SUPPORTED)"
   ignored:
     in: [plugin]
     match: Ignoring error getting device memory

@@ -11,11 +11,14 @@ signatures:
       - maximum request size for shared resources is 1
       - request for \S+ too large
       - TopologyAffinityError|cannot be allocated with Topology locality
+  invalid:
+    in: [pasted]
+    match: 'nvidia\.com/\S+: (?:Invalid value|Required value)'
 rules:
   - {when: [refused], confidence: confirmed, severity: warning}
 cluster_rules:
   - {when: [pods-fit-no-node], confidence: confirmed, severity: warning}
-in_text: {refused: decisive, insufficient-gpus: 4}
+in_text: {refused: decisive, insufficient-gpus: 4, invalid: decisive}
 explains: [pod-admission-failed]
 next_steps:
   - do: Change the pod's request, selector or tolerations. With shared GPUs, ask for 1. Under single-numa-node, ask for no more than one NUMA node has.

@@ -12,6 +12,7 @@ signatures:
 rules:
   - {when: [no-binary], unless: [toolkit-pod-unready, driver-work-advancing], confidence: confirmed}
   - {when: [no-binary], unless: [just-started], confidence: confirmed}
+  - {when: [nvidia-binary-absent], unless: [toolkit-pod-unready, driver-pod-unready, just-started], confidence: confirmed, severity: warning}
 in_text: {no-binary: decisive}
 show: [nvidia-binary-absent]
 explains: [node-not-ready, toolkit, plugin, validator, workloads]

@@ -7,9 +7,10 @@ prevent: Keep the RuntimeClass with the manifests or the webhook that name it.
 signatures:
   no-class:
     in: [controllers]
-    match: RuntimeClass\S* \\?"nvidia[\w.-]*\\?" not found
+    match: (?i:RuntimeClass)\S* \\?"nvidia[\w.-]*\\?" not found
 rules:
   - {when: [no-class], unless: [nvidia-class-exists], confidence: confirmed}
+  - {when: [stack-names-absent-class], confidence: confirmed, severity: warning}
 cluster_rules:
   - {when: [pods-name-absent-class], confidence: confirmed}
 in_text: {no-class: decisive}

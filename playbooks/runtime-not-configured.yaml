@@ -7,12 +7,16 @@ what: >-
 look_alikes: While the operator's driver or toolkit pod is not up, the runtime is missing only for that reason.
 decided_by: Run gputui on the node, where it can read the engine's configuration.
 prevent: Configure the engine in the machine image, at its template where the file is generated.
+signatures:
+  docker-has-none:
+    in: [pasted]
+    match: 'could not select device driver.*gpu'
 rules:
   - {when: [no-handler, nvidia-runtime-absent], confidence: confirmed}
   - {when: [no-library, nvidia-runtime-absent], unless: [plugin-works], confidence: confirmed}
   - {when: [no-handler], unless: [nvidia-runtime-present, just-started], confidence: likely}
   - {when: [no-library], unless: [plugin-works, runtimes-seen, plugin-under-nvidia], confidence: possible, rank: 1}
-in_text: {no-handler: 8, no-library: 6}
+in_text: {no-handler: 8, no-library: 6, no-driver-inside: 3, docker-has-none: 8}
 unless: [toolkit-pod-unready, driver-work-advancing, driver-pod-unready]
 explains: [plugin, validator, workloads]
 remedies:

@@ -9,13 +9,9 @@ look_alikes: >-
   ERROR_LIBRARY_NOT_FOUND.
 decided_by: Run gputui on the node, where it can see the engine's default runtime.
 prevent: Make the NVIDIA runtime the default, or name its RuntimeClass in every GPU pod.
-signatures:
-  no-nvidia-smi:
-    in: [workloads]
-    match: \\?"nvidia-smi\\?".? executable file not found|nvidia-smi.? (?:command )?not found|Found no NVIDIA driver on your system
 rules:
   - {when: [no-library, plugin-not-under-nvidia, nvidia-runtime-present], unless: [plugin-works], confidence: confirmed}
-  - when: [no-nvidia-smi, workloads-outside-runtime]
+  - when: [no-driver-inside, workloads-outside-runtime]
     confidence: confirmed
     summary: GPU workloads do not name the NVIDIA RuntimeClass, so they start without the driver.
   - when: [no-library]
@@ -24,7 +20,7 @@ rules:
     rank: 5
   - {when: [no-library], unless: [plugin-works, runtimes-seen, plugin-under-nvidia], confidence: possible}
 explains: [plugin, validator, workloads]
-in_text: {no-library: 8, plugin-idle: 3, no-nvidia-smi: 6}
+in_text: {no-library: 8, plugin-idle: 3, no-driver-inside: 6}
 remedies:
   - id: set-runtime-class
     status: recommended

@@ -12,7 +12,7 @@ signatures:
     match: (?:device error|unresolvable CDI devices).*/var/run/nvidia-container-devices
   insufficient-privileges:
     in: [containers]
-    match: insufficient privileges to read device list from NVIDIA_VISIBLE_DEVICES
+    match: insufficient privileges to read device list from NVIDIA_VISIBLE_DEVICES|Ignoring devices .* in unprivileged container
 rules:
   - {when: [marker-as-device], confidence: confirmed}
   - {when: [insufficient-privileges], confidence: confirmed}

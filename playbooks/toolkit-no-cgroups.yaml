@@ -8,10 +8,14 @@ signatures:
   denied:
     in: [plugin, workloads]
     match: "(?i)(?:failed to initialize NVML|nvml init failed): Unknown Error"
+  setting:
+    in: [pasted]
+    match: '(?:^|[^#\s] |^\s+)no-cgroups = true'
 rules:
   - {when: [denied, toolkit-no-cgroups], confidence: confirmed}
+  - {when: [denied], unless: [host-seen, plugin-had-gpus], confidence: possible}
 explains: [device-access-lost, plugin, validator, workloads]
-in_text: {denied: 5}
+in_text: {denied: 5, setting: 9}
 remedies:
   - {id: correct-toolkit-config, status: recommended, reason: Sets no-cgroups to false and recreates the plugin.}
 next_steps:

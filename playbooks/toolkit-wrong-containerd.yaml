@@ -8,6 +8,7 @@ signatures:
   cannot-signal:
     in: [toolkit]
     match: (?:Error signaling containerd|unable to (?:signal|restart) containerd|unable to dial).*containerd\.sock.*(?:no such file|refused)
+    cleared_by: 'Successfully signaled|Waiting for signal'
   foreign-config:
     in: [journal]
     match: microk8s.*invalid disabled plugin URI

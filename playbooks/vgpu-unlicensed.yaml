@@ -13,12 +13,10 @@ signatures:
   refused:
     in: [journal, driver]
     match: Failed to acquire(?:/renew)? license|Valid GRID license not found
-  acquired:
-    in: [journal, driver]
-    match: License (?:acquired|renewed) successfully
+    cleared_by: 'License (?:acquired|renewed) successfully'
 rules:
   - {when: [unlicensed], confidence: confirmed, severity: warning}
-  - {when: [refused], unless: [licensed, acquired], confidence: likely, severity: warning}
+  - {when: [refused], unless: [licensed], confidence: likely, severity: warning}
 in_text: {unlicensed: decisive, refused: decisive}
 show: [refused]
 next_steps:

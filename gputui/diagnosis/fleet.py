@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from gputui.diagnosis.findings import Confidence, Diagnosis, Finding, Severity
 from gputui.diagnosis.library import Library
 from gputui.diagnosis.verdict import Verdict
-from gputui.evidence.objects import OBSERVED_KINDS
+from gputui.evidence.objects import OBSERVED_KINDS, Pod
 from gputui.evidence.snapshot import Gap
 from gputui.evidence.text import count, plain, some
 from gputui.stack.fleet import Fleet
+from gputui.stack.node import NodeView
 
 
 def _grouped(verdicts: list[Verdict]) -> list[Finding]:
@@ -21,6 +22,11 @@ def _grouped(verdicts: list[Verdict]) -> list[Finding]:
         key = (finding.cause, finding.severity, finding.confidence, finding.summary, advice, finding.next_steps)
         groups.setdefault(key, []).append(finding)
     return [replace(same[0], nodes=tuple(name for each in same for name in each.nodes)) for same in groups.values()]
+
+
+def _crashes_unread(view: NodeView, pod: Pod) -> bool:
+    ran = any(status.last_state.terminated and not status.last_state.terminated.message for status in pod.statuses)
+    return ran and bool(view.failures(pod)) and not any(key in view.logs for key in view.current_logs(pod))
 
 
 def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[Gap]:
@@ -43,6 +49,12 @@ def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[G
     if unread := [v.name for v in views if v.plugin and v.plugin.log is None and v.offers_all_gpus]:
         why = "logs are read only where something looks wrong"
         yield Gap(f"the plugin's log on {count(len(unread), 'node')}", why, "Open the node, or pass --node.")
+    for verdict in (each for each in verdicts if each.state == "unknown" and each.view.pods_seen):
+        if not verdict.view.is_bystander:
+            yield Gap(f"GPUs on {verdict.view.name}", verdict.chain["plugin"].detail, "Check that this is meant.")
+    crashing = [pod.full_name for view in views for pod in view.gpu_pods if _crashes_unread(view, pod)]
+    if crashing:
+        yield Gap(f"why {some(crashing)} crashes", "its log was not read", "Read it with `kubectl logs`.")
     guesses = {f.cause: None for verdict in verdicts for f in verdict.findings if f.confidence == "possible"}
     for how in dict.fromkeys(library.books[cause].decided_by for cause in guesses):
         causes = [cause for cause in guesses if library.books[cause].decided_by == how]

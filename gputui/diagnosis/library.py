@@ -56,7 +56,7 @@ class Library:
         by_cause = {book.cause: book for book in books}
         self.books = {book.cause: book for book in sorted(by_cause.values(), key=lambda b: LINKS.index(b.link))}
         signatures = (*self.shared.values(), *(s for book in self.books.values() for s in book.signatures.values()))
-        self.all_patterns = [signature.pattern for signature in signatures]
+        self.all_patterns = [pattern for each in signatures for pattern in (each.pattern, each.cleared_by) if pattern]
         self.patterns = PatternSet(self.all_patterns)
 
     def checked(self, path: Path) -> Playbook:

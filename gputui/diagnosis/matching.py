@@ -7,7 +7,7 @@ from gputui.diagnosis.facts import CLUSTER_FACTS, FACTS
 from gputui.diagnosis.findings import Advice, Finding
 from gputui.diagnosis.library import Library
 from gputui.diagnosis.playbook import PLACEHOLDER, Conditional, Playbook, Rule
-from gputui.diagnosis.signatures import quote
+from gputui.diagnosis.signatures import end_of_last, quote
 from gputui.diagnosis.texts import TEXTS, text_of
 from gputui.evidence.snapshot import Clue
 from gputui.evidence.text import plain
@@ -88,7 +88,8 @@ class _NodeLookup:
         for text in (text for where in signature.texts for text in self._texts[where]):
             content, occurring = self._scanned[text.text]
             if pattern in occurring and len(clues) < 3:
-                clues += quote(pattern, text.source, content)
+                cleared = end_of_last(signature.cleared_by, content) if signature.cleared_by in occurring else 0
+                clues += quote(pattern, text.source, content, cleared)
         return clues
 
 

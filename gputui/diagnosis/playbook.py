@@ -23,6 +23,8 @@ class _Strict(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=T
 class Signature(_Strict, frozen=True):
     texts: tuple[str, ...] = msgspec.field(name="in")
     match: str | tuple[str, ...]
+    # What comes before this pattern's last occurrence is history.
+    cleared_by: str = ""
 
     @property
     def pattern(self) -> str:
@@ -76,6 +78,8 @@ def pattern_mistakes(book: Playbook) -> Iterator[str]:
     for name, signature in book.signatures.items():
         if why := mistake_in(signature.pattern):
             yield f"signatures.{name}.match: {why}"
+        if why := signature.cleared_by and mistake_in(signature.cleared_by):
+            yield f"signatures.{name}.cleared_by: {why}"
 
 
 def mistakes(book: Playbook, shared: Collection[str], remedies: Collection[str]) -> Iterator[str]:

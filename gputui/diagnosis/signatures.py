@@ -55,10 +55,13 @@ class PatternSet:
         return {self._patterns[index] for index in self._set.Match(text) or ()}
 
 
-def quote(pattern: str, source: str, text: bytes) -> list[Clue]:
+def end_of_last(pattern: str, text: bytes) -> int:
+    return max((match.end() for match in _compiled(pattern).finditer(text)), default=0)
+
+
+def quote(pattern: str, source: str, text: bytes, position: int = 0) -> list[Clue]:
     """The first lines that match, or as much of an endless line as surrounds the match."""
     clues: list[Clue] = []
-    position = 0
     while len(clues) < 2 and (match := _compiled(pattern).search(text, position)):
         start, end = match.start(), min(match.end(), match.start() + 4 * _CONTEXT)
         start = max(text.rfind(b"\n", 0, start) + 1, start - 2 * _CONTEXT)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from gputui.diagnosis.findings import Finding, NodeState
 from gputui.diagnosis.library import Library
 from gputui.diagnosis.matching import Match, match_node, shown
-from gputui.diagnosis.playbook import Playbook
+from gputui.evidence.snapshot import Clue
 from gputui.evidence.text import plain
 from gputui.stack.chain import LINKS, Chain, Link, State, chain_of
 from gputui.stack.node import NodeView
+from gputui.stack.roles import Role
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,15 @@ def _unexplained(view: NodeView, name: str, link: Link, library: Library) -> Fin
     )
 
 
-def _accounts_for(book: Playbook, link: str) -> bool:
-    return LINKS.index(book.link) <= LINKS.index(link) or link in book.explains
+def _accounts_for(match: Match, link: str) -> bool:
+    """A node that is only degraded does not explain why something above is broken."""
+    below = LINKS.index(match.book.link) < LINKS.index(link) and match.finding.severity == "critical"
+    return below or link in (match.book.link, *match.book.explains)
+
+
+def _failing_helpers(view: NodeView) -> list[Clue]:
+    pods = (pod for role, pods in view.stack_pods.items() if role is not Role.VALIDATION_JOB for pod in pods)
+    return [clue for pod in pods if not pod.finished for clue in view.failures(pod)]
 
 
 def judge(view: NodeView, library: Library) -> Verdict:
@@ -62,7 +70,7 @@ def judge(view: NodeView, library: Library) -> Verdict:
     broken = next((name for name in LINKS if chain[name].state is State.BROKEN), None)
     # What a root cause has absorbed is explained too.
     absorbed = (each for each in matched if each.finding.confidence != "possible" and each.finding.severity != "info")
-    if broken and not any(_accounts_for(each.book, broken) for each in (*problems, *absorbed)):
+    if broken and not any(_accounts_for(each, broken) for each in (*problems, *absorbed)):
         findings = [
             _unexplained(view, broken, chain[broken], library),
             *(f for f in findings if f.confidence == "confirmed"),
@@ -72,8 +80,13 @@ def judge(view: NodeView, library: Library) -> Verdict:
         if firm and chain[each.book.link].state is not State.BROKEN:
             chain[each.book.link] = Link(State.BROKEN, each.finding.cause, each.finding.evidence)
 
+    helpers = [] if broken or problems else _failing_helpers(view)
+    if helpers and view.offers_all_gpus:
+        summary = "The GPUs are on offer, but one of the stack's other pods is failing."
+        findings.append(Finding("unexplained", (view.name,), "warning", "confirmed", summary, shown(helpers)))
+
     state: NodeState
-    if broken or problems:
+    if any(finding.severity != "info" for finding in findings):
         state = "broken"
     elif any(link.state is State.WAITING for link in chain.values()):
         state = "in-progress"

@@ -81,6 +81,7 @@ class Taint(Part, frozen=True):
     key: str = ""
     value: str = ""
     effect: str = ""
+    time_added: Time | None = None
 
     def __str__(self) -> str:
         return f"{self.key}{'=' if self.value else ''}{self.value}:{self.effect}"

@@ -21,7 +21,7 @@ def wanted_logs(view: NodeView, focused: bool) -> list[LogKey]:
         unwell.append(view.plugin.pod)
     if view.labels.get(MIG_LABEL) == "failed":
         unwell += view.stack_pods.get(Role.MIG_MANAGER, [])
-    workloads = [pod for pod in view.gpu_pods if not pod.ready and not pod.finished][:_MOST_WORKLOADS]
+    workloads = [pod for pod in view.gpu_pods if not pod.ready and not view.is_history(pod)][:_MOST_WORKLOADS]
     return [key for pod in unwell + workloads for key in view.current_logs(pod)]
 
 

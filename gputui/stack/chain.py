@@ -11,7 +11,7 @@ from gputui.evidence.text import count, lines_matching
 from gputui.stack import operator
 from gputui.stack.gpu_faults import gpu_faults
 from gputui.stack.node import NodeView
-from gputui.stack.plugin import CANNOT_REGISTER, IDLE, REGISTERED, WITHDRAWN
+from gputui.stack.plugin import CANNOT_REGISTER, IDLE, REGISTERED, WITHDRAWN, Plugin
 from gputui.stack.pods import failure, short_status
 from gputui.stack.roles import Role, main_container
 from gputui.stack.versions import dotted, split_image
@@ -38,10 +38,11 @@ Chain = dict[str, Link]
 
 ERROR_LINE = re.compile(r"(?im)^E\d{4} |\b(?:error|fatal|panic|failed|cannot|could not|unable to)\b")
 GPU_TROUBLE = re.compile(
-    r"nvidia-container-|\bCDI\b|/nvidia|libnvidia|libcuda|Failed to initialize NVML|UnexpectedAdmissionError"
-    r"|TopologyAffinityError|CUDA-capable device|CUDA driver version is insufficient|system not yet initialized"
-    r"|no NVIDIA driver|No CUDA GPUs|nvidia-smi\W* (?:command |executable file )?not found"
-    r"|runtime for \"nvidia|error running (?:\w+ )?hook"
+    r"nvidia-container-(?:cli|runtime)|CDI devices?\b|error running (?:\w+ )?hook|runtime for \"nvidia"
+    r"|(?:/dev/nvidia|/run/nvidia|libnvidia|libcuda\.)\S{0,200}.{0,300}(?:[Nn]o such file|cannot open|not permitted)"
+    r"|Failed to initialize NVML|UnexpectedAdmissionError|TopologyAffinityError|CUDA-capable device"
+    r"|CUDA driver version is insufficient|system not yet initialized|no NVIDIA driver|No CUDA GPUs"
+    r"|nvidia-smi\W{0,9} (?:command |executable file )?not found"
 )
 
 
@@ -93,7 +94,9 @@ def _driver(view: NodeView) -> Link:
         said = _pod_link(view, pod).clues if (pod := view.pod(Role.DRIVER)) else ()
         return _broken("upgrade failed", [*said, Clue(view.name, f"{operator.UPGRADE_LABEL}=upgrade-failed")])
     if pod := view.pod(Role.DRIVER):
-        return _pod_link(view, pod)
+        link, step = _pod_link(view, pod), operator.upgrade_step(view)
+        upgrading = Link(State.WAITING, f"upgrade at {step}", (Clue(view.name, f"{operator.UPGRADE_LABEL}={step}"),))
+        return upgrading if step and link.state is State.OK else link
     if view.driver.loaded is False and view.has_gpus:
         expected = Role.DRIVER in view.shared.daemonsets and not operator.needs_no_driver_container(view)
         clue = Clue("/proc/modules", "no nvidia module is loaded")
@@ -132,6 +135,8 @@ def _offer(view: NodeView) -> list[Clue]:
 def _without_plugin(view: NodeView) -> Link:
     if view.offers_all_gpus:
         return Link(State.OK, "no pod") if view.pods_seen else Link(State.UNKNOWN, "pods not seen")
+    if not view.has_gpus:
+        return Link(State.UNKNOWN, "no sign of a GPU")
     if dra := view.pod(Role.DRA_DRIVER):
         return _pod_link(view, dra)
     if view.labels.get("nvidia.com/gpu.workload.config", "").startswith("vm-"):
@@ -143,6 +148,19 @@ def _without_plugin(view: NodeView) -> Link:
     clues = (*_offer(view), Clue(f"pods on {view.name}", "no device plugin"), *operator.paused_labels(view)[:1])
     expected = Role.PLUGIN in view.shared.daemonsets or view.shared.policy
     return Link(State.WAITING if expected else State.BROKEN, "no pod", clues)
+
+
+def _uncounted(view: NodeView, plugin: Plugin) -> list[Clue]:
+    """MIG and sharing never lower the count, unless the strategy hides instances; a plugin may be given a subset."""
+    gpus, label = view.host.nvml.gpus if view.host.nvml else (), view.labels.get("nvidia.com/gpu.count", "")
+    present = len(gpus) or (int(label) if label.isdecimal() else 0)
+    chosen = plugin.container.variable("NVIDIA_VISIBLE_DEVICES") not in (None, "all", "void")
+    with_mig = (
+        any(gpu.mig_enabled for gpu in gpus) or view.labels.get(operator.MIG_CONFIG, "all-disabled") != "all-disabled"
+    )
+    if chosen or with_mig or sum(view.capacity.values()) >= present:
+        return []
+    return [Clue("NVML" if gpus else "the label nvidia.com/gpu.count", f"the node has {count(present, 'GPU')}")]
 
 
 def _plugin(view: NodeView) -> Link:
@@ -165,7 +183,8 @@ def _plugin(view: NodeView) -> Link:
     if view.withheld and any(view.allocatable.get(name) for name in view.withheld):
         return _broken("GPUs withheld", _offer(view))
     if view.offers_all_gpus:
-        return link
+        uncounted = _uncounted(view, plugin)
+        return Link(State.WAITING, "GPUs not counted", (*_offer(view), *uncounted)) if uncounted else link
     if not view.in_cluster:
         return Link(State.UNKNOWN, "running; the node's resources were not seen")
     errors = [Clue(source, line) for line in lines_matching(ERROR_LINE, plugin.session)]

@@ -1,13 +1,13 @@
 """Faults of the GPUs themselves, from the kernel log, the plugin's log and NVML."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from gputui.evidence.snapshot import Clue, LogKey
 from gputui.evidence.text import lines_matching
 from gputui.stack.hostlog import logged_at
 from gputui.stack.node import NodeView
-from gputui.stack.xids import CONTAINED_ERROR, KERNEL_XID, NOTABLE_XIDS, Fault, classify
+from gputui.stack.xids import CONTAINED_ERROR, KERNEL_XID, NOTABLE_XIDS, RECOVERY_ACTION, Fault, classify
 
 _NVML_ERRORS = {
     "ERROR_GPU_IS_LOST": Fault.LOST,
@@ -23,35 +23,44 @@ TELLING_PATTERNS = (
     *(each.pattern for each in (_OFF_THE_BUS, _RESET_REQUIRED)),
     *("XidCriticalError", "NVRM: loading NVIDIA", "^NVRM version: ", "Starting Plugins", "Registered device plugin"),
 )
+_LOST_AT_LOAD = re.compile(r"fallen off the bus and is not responding")
+_MOST_XIDS = 50
 _RECENT = timedelta(hours=24)
 
 
-def _still_counts(view: NodeView, when: datetime | None) -> bool:
-    """An old Xid is history once the host shows every GPU answering and the node offers them all."""
-    return when is None or view.now - when < _RECENT or bool(view.withheld) or not view.driver.working()
+def _is_history(view: NodeView, xid: int, fault: Fault, line: str, all_answer: bool) -> bool:
+    """Only what the GPU can get over by itself, and only once the host and the node both show it well."""
+    if fault is Fault.LOST:
+        return all_answer
+    if xid == CONTAINED_ERROR:
+        return view.offers_all_gpus
+    when = logged_at(line)
+    old = when is not None and view.now - when > _RECENT
+    return fault is Fault.NEEDS_RESET and old and all_answer and view.offers_all_gpus
 
 
 def _from_kernel(view: NodeView) -> list[tuple[Fault, Clue]]:
-    log, source = (
-        (view.loose.text, view.loose.source) if view.loose else (view.host.output("kernel-log") or "", "kernel log")
-    )
+    log = view.loose or Clue("kernel log", view.host.output("kernel-log") or "")
     nvml, on_bus = view.host.nvml, view.driver.pci_gpus
     all_answer = bool(view.driver.working() and nvml and on_bus and len(nvml.gpus) >= len(on_bus))
-    # Loading the driver again resets the GPUs.
-    since_load = log[max(log.rfind("NVRM: loading NVIDIA"), 0) :]
+    # Loading the driver again resets the GPUs. One that is off the bus by then is reported just before.
+    loaded_at = max(log.text.rfind("NVRM: loading NVIDIA"), 0)
+    this_load = log.text[log.text.rfind("NVRM: loading NVIDIA", 0, loaded_at) + 1 :]
+    since_load = log.text[loaded_at:]
+    latest: dict[tuple[str, int], str] = {}
+    for match in KERNEL_XID.finditer(since_load):
+        if classify(xid := int(match[2]), match[0]) or xid == RECOVERY_ACTION:
+            latest[match[1], xid] = match[0]
     found: list[tuple[Fault, Clue]] = []
-    for xid, line in {int(match[1]): match[0] for match in KERNEL_XID.finditer(since_load)}.items():
-        fault = classify(xid, line)
-        if fault is Fault.LOST:
-            counts = not all_answer
-        else:
-            harmless = xid == CONTAINED_ERROR and view.offers_all_gpus
-            counts = not harmless and _still_counts(view, logged_at(_whole_line(since_load, line)))
-        found += [(fault, Clue(source, _whole_line(since_load, line)))] if fault and counts else []
+    for (_, xid), part in list(latest.items())[-_MOST_XIDS:]:
+        fault, line = classify(xid, part), _whole_line(since_load, part)
+        if fault and not _is_history(view, xid, fault, line, all_answer):
+            found.append((fault, Clue(log.source, line)))
     if not all_answer and not any(fault is Fault.LOST for fault, _ in found):
-        found += [(Fault.LOST, Clue(source, line)) for line in lines_matching(_OFF_THE_BUS, log, 1)]
+        lost = lines_matching(_OFF_THE_BUS, since_load, 1) or lines_matching(_LOST_AT_LOAD, this_load, 1)
+        found += [(Fault.LOST, Clue(log.source, line)) for line in lost]
     if not view.driver.working():
-        found += [(Fault.NEEDS_RESET, Clue(source, line)) for line in lines_matching(_RESET_REQUIRED, since_load, 1)]
+        found += [(Fault.NEEDS_RESET, Clue(log.source, x)) for x in lines_matching(_RESET_REQUIRED, since_load, 1)]
     return found
 
 
@@ -63,12 +72,12 @@ def _whole_line(log: str, part: str) -> str:
 def _from_plugin(view: NodeView) -> list[tuple[Fault, Clue]]:
     """The whole log counts: when the kubelet restarts, the plugin forgets an Xid, but the GPU does not."""
     plugin = view.plugin
-    if view.loose:
-        source, text, session = view.loose.source, view.loose.text, ""
-    elif plugin and plugin.log:
+    if plugin and plugin.log:
         source, session = str(LogKey.of(plugin.pod, plugin.container.name)), plugin.session
         # With the host in sight and the GPUs on offer, the kernel log and NVML know better.
         text = session if view.driver.working() and view.offers_all_gpus else plugin.log
+    elif view.loose:
+        source, text, session = view.loose.source, view.loose.text, ""
     else:
         return []
     return [

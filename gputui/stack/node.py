@@ -1,5 +1,6 @@
 """One node, with everything that was observed about it."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -30,6 +31,9 @@ from gputui.stack.versions import image_version
 
 GRACE = timedelta(minutes=15)
 _GPU_LABELS = ("nvidia.com/gpu.product", "cloud.google.com/gke-accelerator", "k8s.amazonaws.com/accelerator")
+_VENDOR_LABELS = ("karpenter.k8s.aws/instance-gpu-manufacturer", "kubernetes.azure.com/accelerator")
+# On AWS, Azure and Google Cloud, without those that carry AMD's GPUs.
+_GPU_MACHINE = re.compile(r"[gp]\d+(?!ad)[\w-]*\.|Standard_N[CD](?!.*MI300)|a[234]-|g[24]-")
 
 
 @dataclass(frozen=True)
@@ -119,6 +123,8 @@ class NodeView:
         return bool(
             self.capacity
             or self.loose
+            or _GPU_MACHINE.match(self.labels.get("node.kubernetes.io/instance-type", ""))
+            or any(self.labels.get(label) == "nvidia" for label in _VENDOR_LABELS)
             or self.driver.pci_gpus
             or self.driver.loaded
             or self.labels.get("nvidia.com/gpu.present") == "true"
@@ -270,6 +276,7 @@ class NodeView:
         ready = condition(self.node.status.conditions, "Ready")
         times = [pod_state.last_progress(pod) for pods in self.stack_pods.values() for pod in pods]
         times.append(ready.last_transition_time if ready and self.ready else self.node.metadata.creation_timestamp)
+        times += [taint.time_added for taint in self.node.spec.taints]
         times += [e.last_seen for e in self.events if e.reason in ("NodeNotSchedulable", "GPUDriverUpgrade")]
         times += [daemonset.metadata.creation_timestamp for daemonset in self.shared.daemonsets.get(Role.PLUGIN, [])]
         return any(time and self.now - time < GRACE for time in times)

@@ -15,6 +15,7 @@ from gputui.stack.versions import Version, find_version, image_version
 DEPLOY = "nvidia.com/gpu.deploy."
 DRIVER_LABEL = f"{DEPLOY}driver"
 UPGRADE_LABEL = "nvidia.com/gpu-driver-upgrade-state"
+MIG_CONFIG = "nvidia.com/mig.config"
 MIG_LABEL = "nvidia.com/mig.config.state"
 VALIDATIONS = "/run/nvidia/validations"
 
@@ -55,6 +56,12 @@ def work_under_way(view: NodeView) -> str | None:
         return "a driver upgrade"
     driver = view.pod(Role.DRIVER)
     return "a driver installation" if driver and not driver.ready else None
+
+
+def upgrade_step(view: NodeView) -> str | None:
+    """The step of a driver upgrade that the node is in, unless it is one that may rightly take hours."""
+    step = view.labels.get(UPGRADE_LABEL, "")
+    return None if step in (*_UPGRADE_AT_REST, "wait-for-jobs-required", "node-maintenance-required") else step
 
 
 def advancing_work(view: NodeView) -> str | None:

@@ -79,7 +79,8 @@ def failure(status: ContainerStatus, now: datetime) -> str | None:
         return f"{ended.reason}: {ended.message or f'exit status {ended.exit_code}'}"
     if state.running and last and last.exit_code and last.reason != "Unknown" and status.restart_count > 1:
         started = state.running.started_at
-        if started and now - started < _SETTLING_TIME and (not status.ready or status.restart_count > 3):
+        between_crashes = started and now - started < _SETTLING_TIME and status.restart_count > 3
+        if between_crashes or not status.ready:
             return f"restarted {status.restart_count} times, last with exit status {last.exit_code}"
     return None
 

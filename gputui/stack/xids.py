@@ -17,7 +17,8 @@ class Fault(Enum):
 
 
 CONTAINED_ERROR = 94
-_RECOVERY_ACTION = 154
+_REMAPPED = 63
+RECOVERY_ACTION = 154
 # Every other Xid ends one program or only informs, and leaves the GPU usable. The catalogue asks for a
 # reset after 109 too, but the device plugin counts it among the faults of programs, and so do we.
 _XIDS = {
@@ -27,15 +28,17 @@ _XIDS = {
     **dict.fromkeys((54, 142), Fault.HARDWARE),
 }
 _NVLINK = range(144, 151)
-NOTABLE_XIDS = (*_XIDS, *_NVLINK, _RECOVERY_ACTION)
+NOTABLE_XIDS = (*_XIDS, *_NVLINK, _REMAPPED, RECOVERY_ACTION)
 
 # It stops at the next Xid, for text that has lost its line breaks.
-KERNEL_XID = re.compile(r"NVRM: Xid \([^)\n]{0,40}\): (\d{1,4})(?:(?!NVRM: )[^\n]){0,300}")
+KERNEL_XID = re.compile(r"NVRM: Xid \(([^)\n]{0,40})\): (\d{1,4})(?:(?!NVRM: )[^\n]){0,300}")
 
 
 def classify(xid: int, line: str) -> Fault | None:
-    if xid == _RECOVERY_ACTION:
+    if xid == RECOVERY_ACTION:
         return Fault.NEEDS_RESET if re.search(r"\bto \S+ \([^)]*(?:Reset|Reboot)", line) else None
+    if xid == _REMAPPED:
+        return Fault.MEMORY if "reset gpu to activate" in line.lower() else None
     if xid in _NVLINK:
         return Fault.NEEDS_RESET if " Fatal " in line else None
     return _XIDS.get(xid)

@@ -18,6 +18,7 @@ no-handler:
     - failed to find runtime handler nvidia
     - RuntimeHandler \\?"nvidia[\w-]*\\?" not supported
     - (?i:unknown (?:or invalid )?runtime (?:name|specified):? nvidia)
+  cleared_by: 'Started container|Container started'
 hook-finds-no-library:
   in: [containers]
   match: "initialization error: (?:load library failed|change root failed)"
@@ -40,9 +41,10 @@ cannot-unload:
   in: [driver]
   match:
     - Could not unload NVIDIA driver kernel modules
-    - "[Ff]ailed to (?:unload driver|uninstall nvidia driver components)"
+    - "[Ff]ailed to (?:unload driver|unload kernel module nvidia|uninstall nvidia driver components)"
     - kernel module 'nvidia[\w-]*' appears to already be loaded
     - Module nvidia\w* is in use
+  cleared_by: 'Successfully uninstalled nvidia driver|Done, now waiting for signal'
 local-storage:
   in: [driver]
   match: Pods with local storage
@@ -60,6 +62,8 @@ no-kernel-packages:
     - Unable to locate package linux-(?:headers|image|modules)
     - Package 'linux-(?:headers|image|modules)\S* has no installation candidate
     - Unable to find the kernel source tree
+    - kernel headers for kernel \S+ cannot be found
+  cleared_by: 'Done, now waiting for signal'
 no-healthy-devices:
   in: [workloads]
   match:
@@ -72,7 +76,7 @@ insufficient-gpus:
   match: Insufficient nvidia\.com/
 daemonset-desires-none:
   in: [pasted]
-  match: (?:device-plugin|nvidia-driver)[\w-]* 0 0 0 0 0
+  match: device-plugin(?:-daemonset)? 0 0 0 0 0
 cannot-start-cuda:
   in: [validator, workloads]
   match: (?:error code|CUDA error:|Error 802:|cudaError:?) system not yet initialized|cudaErrorSystemNotReady|CUDA_ERROR_SYSTEM_NOT_READY
@@ -83,6 +87,14 @@ validator-finds-no-driver:
   in: [validator, toolkit]
   match:
     - failed to validate the driver, retrying
-    - running command chroot with args \[/run/nvidia/driver nvidia-smi\]
+    - running command chroot with args \[/run/nvidia/driver nvidia-smi\](?:.*\s)?.*(?:command failed|failed to run command)
     - failed to locate driver libraries
     - cannot statx? '?/run/nvidia/validations/\.driver-ctr-ready
+  cleared_by: 'NVIDIA-SMI \d|all validations are successful|creating symlinks under /dev/char'
+no-driver-inside:
+  in: [workloads]
+  match:
+    - nvidia-smi\W* (?:command |executable file )?not found
+    - Found no NVIDIA driver on your system
+    - NVIDIA Driver was not detected
+    - lib(?:cuda|nvidia-ml)\.so(?:\.1)?:? cannot open shared object

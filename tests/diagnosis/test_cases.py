@@ -9,7 +9,7 @@ from gputui.viewing import Recording
 
 CASES = Path(__file__).parent / "cases"
 CAPTURES = sorted(CASES.glob("*/*.expect.yaml"))
-PASTED = yaml.safe_load((CASES / "pasted.yaml").read_text())
+PASTED = [case for path in sorted(CASES.glob("*.yaml")) for case in yaml.safe_load(path.read_text())]
 
 
 def remedies(findings, *statuses):
@@ -58,7 +58,7 @@ def test_pasted_text(form, tmp_path):
         path.write_bytes(AS_PEOPLE_PASTE[form](case["text"]).encode())
         findings = Recording(str(path)).diagnose().diagnosis.problems
         causes = [finding.cause for finding in findings]
-        found = case["cause"] in causes[: 1 if case["decisive"] else 4] if case["cause"] else not causes
+        found = case["cause"] in causes[: 1 if case.get("decisive") else 4] if case["cause"] else not causes
         if not found or remedies(findings, "recommended") or any(f.confidence == "confirmed" for f in findings):
             wrong[case["id"]] = causes
 

@@ -140,6 +140,66 @@ def test_gpus_from_the_dra_driver_are_not_missing_a_plugin():
     assert set(diagnose(capture).diagnosis.nodes.values()) == {"healthy"}
 
 
+def objects(capture, kind, name=""):
+    return [each for each in capture["objects"] if each["kind"] == kind and name in each["metadata"]["name"]]
+
+
+def test_a_driver_that_its_probe_keeps_killing_is_not_in_progress():
+    capture = load("healthy/operator-just-booted")
+    for pod in objects(capture, "Pod", "driver-daemonset"):
+        for status in (each for each in pod["status"]["containerStatuses"] if not each["ready"]):
+            status |= {"restartCount": 28, "lastState": {"terminated": {"exitCode": 137, "reason": "Error"}}}
+            status["state"]["running"]["startedAt"] = "2026-12-09T05:30:00Z"
+
+    assert causes(capture) == ["unexplained"]
+
+
+@pytest.mark.parametrize(
+    ("label", "value"),
+    [("gpu-driver-upgrade-state", "drain-required"), ("gpu.count", "8")],
+    ids=["stalled", "uncounted"],
+)
+def test_ready_pods_alone_do_not_make_a_node_healthy(label, value):
+    capture = load("healthy/operator-no-host-access")
+    node = next(each for each in objects(capture, "Node") if "nvidia.com/gpu.count" in each["metadata"]["labels"])
+    node["metadata"]["labels"][f"nvidia.com/{label}"] = value
+
+    assert diagnose(capture).diagnosis.nodes[node["metadata"]["name"]] == "broken"
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["(PCI:0000:17:00): 95, Uncontained"], "gpu-memory-error"),
+        (["(PCI:0000:17:00): 149, NETIR Fatal XC0", "(PCI:0000:3b:00): 149, NETIR Nonfatal XC0"], "gpu-needs-reset"),
+    ],
+)
+def test_neither_time_nor_a_milder_xid_clears_a_fault(lines, cause):
+    capture = load("healthy/static-containerd-all-busy")
+    when = "2020-01-01T00:00:00" if len(lines) == 1 else capture["taken"][:19]
+    next(iter(capture["hosts"].values()))["probes"]["kernel-log"]["stdout"] += "".join(
+        f"{when},0+00:00 NVRM: Xid {line}\n" for line in lines
+    )
+
+    assert causes(capture) == [cause]
+
+
+@pytest.mark.parametrize(
+    "message",
+    ['Back-off pulling image "nvcr.io/nvidia/pytorch:24.01"', "ValueError in /opt/nvidia/app.py, libcudart 12"],
+)
+def test_a_workloads_own_trouble_is_not_the_nodes(message):
+    capture = load("healthy/static-containerd-all-busy")
+    pod = next(each for each in objects(capture, "Pod") if "plugin" not in each["metadata"]["name"])
+    pod["status"]["conditions"] = []
+    pod["status"]["containerStatuses"][0] |= {
+        "ready": False,
+        "state": {"waiting": {"reason": "Err", "message": message}},
+    }
+
+    assert causes(capture) == []
+
+
 @pytest.mark.parametrize(
     ("xid", "line", "fault"),
     [

@@ -99,6 +99,8 @@ def test_kubectl_output_is_diagnosed_but_never_called_healthy():
         return yaml.safe_dump({"apiVersion": "v1", "kind": "List", "items": items})
 
     assert findings("-", listing("core/cdi-spec-after-driver-upgrade.yaml")) == [("cdi-spec-stale", ["sjc-gpu-37"])]
+    in_two = listing("core/cdi-spec-after-driver-upgrade.yaml") + "apiVersion: v1\nitems: []\nkind: List\n"
+    assert findings("-", in_two) == [("cdi-spec-stale", ["sjc-gpu-37"])]
     assert run("-", listing("healthy/operator-microk8s.yaml")).exit_code == 3
 
 
@@ -121,6 +123,9 @@ NVRM version: NVIDIA UNIX x86_64 Kernel Module  570.133.20  Sun Apr 13 04:50:56 
 
 *** /var/log/nvidia-installer.log
 Kernel module load error: Key was rejected by service
+
+  journalctl -b -1:
+NVRM: Xid (PCI:0000:17:00): 48, An uncorrectable double bit error
 
 dmesg:
 """

@@ -164,3 +164,19 @@ def sandbox_keeps_changing(view: NodeView) -> list[Clue]:
     return [
         Clue(f"event on {e.involved_object.name}", e.message) for e in changed if e.involved_object.name in failing
     ][:1]
+
+
+@fact
+def some_gpus_on_offer(view: NodeView) -> list[Clue]:
+    return clue_if(any(view.allocatable.values()), f"node {view.name}", "offers some GPUs")
+
+
+@fact
+def other_nodes_offer_gpus(view: NodeView) -> list[Clue]:
+    return clue_if(view.shared.some_node_offers_gpus, "the cluster", "other nodes offer GPUs")
+
+
+@fact
+def remap_failed(view: NodeView) -> list[Clue]:
+    gpus = view.host.nvml.gpus if view.host.nvml else ()
+    return [Clue(f"NVML, GPU {gpu.index}", "row remap failed") for gpu in gpus if gpu.remap_failed]

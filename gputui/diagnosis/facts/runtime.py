@@ -116,3 +116,14 @@ def workloads_outside_runtime(view: NodeView) -> list[Clue]:
     by_envvar = view.plugin and view.plugin.is_nvidias and "cdi" not in view.plugin.list_strategy
     names = [pod.full_name for pod in view.gpu_pods if not pod.finished and view.under_nvidia_runtime(pod) is False]
     return clue_if(by_envvar and names, "pods that run under the default runtime", some(names))
+
+
+@fact
+def stack_names_absent_class(view: NodeView) -> list[Clue]:
+    """Its running pods carry on, but none can be created again."""
+    pods = [pods[0] for pods in view.stack_pods.values()] if "RuntimeClass" in view.shared.listed else []
+    return [
+        Clue(f"DaemonSet {daemonset.full_name}", f"names the RuntimeClass {name}, which does not exist")
+        for daemonset in filter(None, map(view.daemonset_of, pods))
+        if (name := daemonset.spec.template.spec.runtime_class_name) and name not in view.shared.runtime_classes
+    ][:1]

@@ -1,8 +1,10 @@
 """JSON and YAML documents, and the Kubernetes objects in them."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -16,6 +18,7 @@ from gputui.stack.fleet import Fleet
 
 LARGEST_DOCUMENT = 256 * 1024 * 1024
 _MOST_ALIASED_VALUES = 1_000_000
+_NOT_BLANK = re.compile(r"\S")
 _DEEPEST = 100
 Objects = dict[str, tuple[Object, ...]]
 
@@ -44,11 +47,19 @@ def _check_shape(text: str, name: str) -> None:
             raise GputuiError(f"{name} is nested over {_DEEPEST} deep, or its aliases expand to over a million values")
 
 
+def _json_values(text: str) -> Iterator[Any]:
+    position = 0
+    while start := _NOT_BLANK.search(text, position):
+        value, position = json.JSONDecoder().raw_decode(text, start.start())
+        yield value
+
+
 def parse(text: str, name: str) -> list[Any]:
-    try:
-        return [json.loads(text)]  # YAML would do, but is a hundred times slower.
-    except (ValueError, RecursionError):
-        pass
+    with suppress(ValueError, RecursionError):
+        return list(_json_values(text))  # YAML would do, but is a hundred times slower.
+    if text.startswith("apiVersion:"):
+        # The outputs of several kubectl commands, one after the other, would overwrite each other's keys.
+        text = re.sub(r"(?m)^apiVersion:", "---\napiVersion:", text)
     try:
         _check_shape(text, name)
         return [each for each in yaml.load_all(text, yaml.CSafeLoader) if each is not None]

@@ -1,8 +1,9 @@
 """Pasted text, logs of any length, and nvidia-bug-report.log."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from itertools import chain
 from typing import IO
 
 from gputui.errors import GputuiError
@@ -16,31 +17,57 @@ _PIECE = 64 * 1024
 _OVERLAP = 1024
 _COLOUR = re.compile(r"(?:\x1b|\^\[|␛)\[[0-?]*[ -/]*[@-~]")
 _BUG_REPORT = "Start of NVIDIA bug report log file"
+_SECTION = re.compile(
+    r"(?m)(^(?:_{20,}|[ \t]{0,4}(?:(?:\*\*\* )?/var/(?:log|lib/dkms)/\S+|journalctl -b -\d+:|dmesg:))$)"
+)
+_INSTALLATION = re.compile(r"nvidia-(?:un)?install|dkms")
+_HISTORY = re.compile(r"/var/log/(?!nvidia-(?:un)?install)|journalctl -b -[1-9]")
 
 
-def _digest(stream: IO[str], name: str, occurring: Occurring) -> str:
-    """The first piece, and for each pattern the last piece in which it occurs. So memory does not grow."""
-    last_seen: dict[str, tuple[int, str]] = {}
-    length, tail = 0, ""
+def _pieces(stream: IO[str], name: str) -> Iterator[str]:
+    length = 0
     while piece := stream.read(_PIECE):
         piece += stream.readline(_PIECE)
         if (length := length + len(piece)) > LONGEST_TEXT:
             raise GputuiError(f"{name} holds over {LONGEST_TEXT >> 30} GiB of text, which is the limit")
+        yield piece
+
+
+def _of_this_boot(pieces: Iterable[str]) -> Iterator[str]:
+    """A bug report also has earlier boots, and log files that reach back for months."""
+    skipping = loaded = False
+    for piece in pieces:
+        kept = []
+        for part in _SECTION.split(piece):
+            if _SECTION.fullmatch(part):
+                skipping = bool(_HISTORY.search(part) or (loaded and _INSTALLATION.search(part)))
+            loaded = loaded or "\nNVRM version: " in part
+            kept += [] if skipping else [part]
+        yield "".join(kept)
+
+
+def _digest(pieces: Iterable[str], occurring: Occurring) -> str:
+    """The first piece, and for each pattern the last piece in which it occurs. So memory does not grow."""
+    last_seen: dict[str, tuple[int, str]] = {}
+    tail = ""
+    for number, piece in enumerate(pieces):
         if "\x1b" in piece or "^[" in piece or "␛" in piece:
             piece = _COLOUR.sub("", piece)
         # A message may span the border, so each piece starts with the last lines of the one before.
         piece = tail + piece.replace("\xa0", " ")
         tail = piece[-_OVERLAP:].partition("\n")[2] or piece[-_OVERLAP:]
-        last_seen.setdefault("", (length, piece))
-        last_seen.update(dict.fromkeys(occurring(piece.encode(errors="replace")), (length, piece)))
+        last_seen.setdefault("", (number, piece))
+        last_seen.update(dict.fromkeys(occurring(piece.encode(errors="replace")), (number, piece)))
     return "\n".join(piece for _, piece in sorted(dict(last_seen.values()).items()))
 
 
 def read_text(stream: IO[str], name: str, occurring: Occurring) -> tuple[str, Clue, HostEvidence | None]:
     """The node that it is about, if it says; the text; and what a bug report shows of the host."""
-    text = _digest(stream, name, occurring)
-    if _BUG_REPORT not in text[:_PIECE]:
-        return "", Clue(name, text), None
+    rest = _pieces(stream, name)
+    first = next(rest, "")
+    if _BUG_REPORT not in first:
+        return "", Clue(name, _digest(chain([first], rest), occurring)), None
+    text = _digest(_of_this_boot(chain([first], rest)), occurring)
     node = re.search(r"(?m)^uname: Linux (\S+)", text)
     # That the driver is loaded makes history of any earlier failure to build or load it.
     loaded = re.search(r"(?m)^NVRM version: .*", text)

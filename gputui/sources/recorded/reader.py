@@ -25,7 +25,9 @@ _PASTE_END = re.compile(r"(?m)^(?:```|\S*[$#%>] *$\s*\Z)")
 
 def _without_prompts(text: str) -> str:
     """A document that was pasted with the command before it, a prompt after it, or in a code block."""
-    start = _DOCUMENT_START.search(text, 0, streams.HEAD)
+    fence = re.search(r"(?m)^```", text[: streams.HEAD])
+    start = fence and _DOCUMENT_START.search(text, fence.end(), streams.HEAD)
+    start = start or _DOCUMENT_START.search(text, 0, streams.HEAD)
     text = text[start.start() :] if start else text
     end = _PASTE_END.search(text, max(len(text) - 500, 0))
     return textwrap.dedent(text[: end.start()] if end else text) if (start and text[:1].isspace()) or end else text
