@@ -18,7 +18,5 @@ rules:
   - {when: [other-kind], unless: [toolkit-pod-unready, driver-pod-unready], confidence: possible}
 in_text: {one-of-management: decisive, other-kind: 6}
 explains: [workloads]
-remedies:
-  - {id: restart-toolkit, status: possible, when: [other-kind, toolkit-from-operator], reason: The toolkit pod writes the management spec when it starts.}
 next_steps:
   - do: Have the pod ask for nvidia.com/gpu, without `runtimeClassName` and NVIDIA_VISIBLE_DEVICES. A monitoring pod may set that to `all`.

@@ -11,14 +11,21 @@ signatures:
   empty-spec:
     in: [journal]
     match: invalid device, empty device edits|Found 0 CDI devices
-  of-a-component:
-    in: [pasted]
-    match: 'unresolvable CDI devices (?:management\.nvidia\.com/gpu=all|k8s\.[\w.-]+\.nvidia\.com/)'
+  of-the-plugin:
+    in: [containers]
+    match: 'unresolvable CDI devices k8s\.device-plugin\.nvidia\.com/'
+  of-the-toolkit:
+    in: [containers]
+    match: 'unresolvable CDI devices management\.nvidia\.com/gpu=all'
 rules:
   - {when: [unresolvable, cdi-spec-absent], confidence: confirmed}
   - {when: [runtime-reads-cdi-spec, cdi-spec-absent, host-gpus-work], confidence: likely, severity: warning}
   - {when: [unresolvable], unless: [cdi-folders-seen], confidence: possible, rank: 5}
-in_text: {unresolvable: 7, empty-spec: 8, of-a-component: 5}
+  - {when: [of-the-plugin], confidence: likely, summary: "The CDI spec that the plugin writes lacks the GPU that it granted."}
+  - {when: [of-the-toolkit], unless: [toolkit-pod-unready, driver-pod-unready], confidence: likely, summary: "The CDI spec that the toolkit pod writes is missing."}
+in_text: {unresolvable: 7, empty-spec: 8, of-the-plugin: 7, of-the-toolkit: 7}
 explains: [plugin, validator, workloads]
 remedies:
-  - {id: regenerate-cdi, status: recommended, reason: Writes a spec that lasts through reboots.}
+  - {id: restart-plugin, status: recommended, when: [of-the-plugin], reason: The plugin writes its spec when it starts.}
+  - {id: restart-toolkit, status: recommended, when: [of-the-toolkit], reason: The toolkit pod writes its spec when it starts.}
+  - {id: regenerate-cdi, status: recommended, unless: [of-the-plugin, of-the-toolkit], reason: Writes a spec that lasts through reboots.}

@@ -13,6 +13,9 @@ signatures:
     match:
       - (?i:(?:lib(?:cuda|nv|\w+_nvidia)[\w-]*\.so\.\d\d\d\.|firmware/nvidia/\d).*no such file or directory)
       - failed to stat CDI host device
+  socket-gone:
+    in: [containers]
+    match: '/run/nvidia-(?:persistenced|fabricmanager)/socket.*no such file'
 rules:
   - {when: [mount-fails, cdi-spec-outdated], confidence: confirmed}
   - {when: [unresolvable, cdi-spec-outdated], confidence: confirmed}
@@ -23,8 +26,11 @@ rules:
     summary: The CDI spec is out of date, though nothing seems to use it.
   - {when: [mount-fails], confidence: likely}
   - {when: [unresolvable], unless: [cdi-folders-seen], confidence: possible}
-in_text: {mount-fails: decisive, unresolvable: 5}
+  - {when: [socket-gone], confidence: likely, summary: "The CDI spec mounts the socket of a service that is not running."}
+in_text: {mount-fails: decisive, unresolvable: 5, socket-gone: 7}
 explains: [plugin, validator, workloads]
 remedies:
   - {id: regenerate-cdi, status: recommended, reason: Writes the spec for the driver and GPUs that the node has now.}
   - {id: restart-toolkit, status: recommended, when: [toolkit-from-operator], unless: [cdi-spec-outdated], reason: "The toolkit pod writes the operator's spec when it starts."}
+next_steps:
+  - {when: [socket-gone], do: "If the service should be running, `systemctl start nvidia-persistenced` is enough."}

@@ -20,7 +20,9 @@ rules:
   - {when: [unresolvable, cdi-spec-present], unless: [cdi-specs-clash, cdi-spec-outdated], confidence: possible, rank: 5}
 in_text: {unparsable: decisive, bad-hook: decisive, unresolvable: 3}
 show: [cdi-spec-present]
-explains: [cdi-spec-missing, plugin, validator, workloads]
+explains: [cdi-spec-stale, cdi-spec-missing, plugin, validator, workloads]
+remedies:
+  - {id: regenerate-cdi, status: recommended, when: [cdi-spec-outdated], reason: Writes the spec for the toolkit that the node has now.}
 next_steps:
   - {when: [bad-hook], do: "Upgrade the host's toolkit to that of the component that wrote the spec, or point the plugin's NVIDIA_CDI_HOOK_PATH at the real hook."}
   - {unless: [bad-hook], do: "Upgrade the engine, or generate the spec with an older nvidia-ctk."}

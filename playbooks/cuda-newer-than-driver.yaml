@@ -11,6 +11,7 @@ signatures:
       - "unsatisfied condition: cuda ?>="
       - forward compatibility was attempted on non supported HW
       - NVIDIA driver on your system is too old
+      - compatibility mode is UNAVAILABLE
       - PTX was compiled with an unsupported toolchain
   insufficient:
     in: [workloads, validator]

@@ -16,9 +16,6 @@ signatures:
     in: [plugin]
     match: >-
       Marking device \S+ as unhealthy: (?:Unknown Error|Insufficient Permissions)|(?:device handle from UUID|supported events for \S+|waiting for event): Unknown Error
-  from-python:
-    in: [pasted]
-    match: 'NVMLError_Unknown|NVMLError: Unknown Error'
 rules:
   - {when: [marked-unhealthy, host-gpus-work], confidence: confirmed}
   - {when: [nvml-denied, plugin-had-gpus, host-gpus-work], confidence: confirmed}
@@ -27,6 +24,7 @@ rules:
   - when: [workload-denied, host-gpus-work]
     confidence: confirmed
     summary: &workloads Running workloads lost access to their GPUs.
+  - {when: [no-device-inside, systemd-reloaded, host-gpus-work, workloads-cut-off], confidence: likely, summary: *workloads}
   - {when: [workload-denied], confidence: possible, summary: *workloads}
   - {when: [nvml-denied], unless: [host-seen], confidence: possible, summary: *likely}
   - when: [systemd-reloaded, workloads-cut-off]
@@ -36,7 +34,7 @@ rules:
 unless: [gpu-faulty]
 show: [systemd-reloaded, gpus-not-on-offer, workloads-cut-off]
 explains: [workloads]
-in_text: {marked-unhealthy: 9, nvml-denied: 8, nvml-forbidden: 3, from-python: 6}
+in_text: {marked-unhealthy: 9, nvml-denied: 8, nvml-forbidden: 3, no-device-inside: 7}
 remedies:
   - {id: restart-plugin, status: recommended, when: [marked-unhealthy], reason: &restart A new plugin container gets the GPUs back at once.}
   - {id: restart-plugin, status: recommended, when: [nvml-denied], reason: *restart}

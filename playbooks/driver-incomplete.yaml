@@ -18,7 +18,8 @@ rules:
   - {when: [no-uvm], confidence: confirmed}
   - {when: [no-firmware], unless: [host-gpus-work], confidence: confirmed}
   - {when: [no-uvm-device], confidence: possible}
+  - {when: [uvm-not-loaded, failing-workloads], confidence: likely}
 in_text: {no-uvm: decisive, no-firmware: decisive, no-uvm-device: 6}
 explains: [gpu-needs-reset, driver-missing, runtime, toolkit, plugin, validator, workloads]
 next_steps:
-  - do: Reinstall driver {driver-version} with all its modules and firmware, then check `modprobe nvidia-uvm`.
+  - do: Run `nvidia-modprobe -u -c 0`. If that fails, reinstall driver {driver-version} with all its modules and firmware.

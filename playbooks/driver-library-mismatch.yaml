@@ -10,6 +10,7 @@ signatures:
     match:
       - (?i:driver/library version mismatch)
       - "API mismatch: the client"
+      - NVML/RM version mismatch|LibRmVersionMismatch|kernel version \S+ does not match DSO version
       - ERROR_LIB_RM_VERSION_MISMATCH
       - system has unsupported display driver / cuda driver combination
 rules:

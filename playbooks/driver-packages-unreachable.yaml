@@ -17,9 +17,12 @@ signatures:
       - Unable to fetch some archives
       - NO_PUBKEY
     cleared_by: 'Done, now waiting for signal'
+  not-entitled:
+    in: [pasted]
+    match: 'Unable to find a match: elfutils'
 rules:
   - {when: [unreachable, stack-pod-failing], confidence: confirmed}
-in_text: {unreachable: decisive, no-kernel-packages: 6}
+in_text: {unreachable: decisive, no-kernel-packages: 6, not-entitled: 8}
 explains: [kernel-headers-unavailable, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
 next_steps:
   - do: Check DNS and the way out from a pod. Set HTTPS_PROXY in `driver.env`, or name a mirror in `driver.repoConfig`. A 404 means that the image's package lists are stale; use a newer driver image.

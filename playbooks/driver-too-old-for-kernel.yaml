@@ -16,9 +16,16 @@ signatures:
   disk-full:
     in: [driver]
     match: No space left on device|[Dd]isk quota exceeded
+  compiler-differs:
+    in: [driver]
+    match: 'unrecognized command.line option|compiler differs from the one used to build the kernel.*error'
+  installer-gives-up:
+    in: [pasted]
+    match: 'performing the step: "Building kernel modules"'
 rules:
+  - {when: [compiler-differs, build-fails], confidence: likely, summary: "The driver container's compiler is too old for the running kernel."}
   - {when: [build-fails], unless: [disk-full], confidence: confirmed}
-in_text: {build-fails: decisive}
+in_text: {build-fails: decisive, installer-gives-up: 7}
 show: [operating-system]
 explains: [driver-packages-unreachable, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
 next_steps:

@@ -6,9 +6,9 @@ look_alikes: '"module verification failed ... tainting kernel" is harmless: that
 prevent: Use precompiled, signed drivers on machines with Secure Boot.
 signatures:
   rejected:
-    in: [driver, kernel, installer]
+    in: [driver, kernel, journal, installer]
     match:
-      - (?:Kernel module load error|could not insert 'nvidia\w*'|nvidia\.ko\S*):? (?:Key was rejected|Required key not available|Operation not permitted)
+      - (?:Kernel module load error|(?:could not insert|Failed to insert module) 'nvidia\w*'|nvidia\.ko\S*):? (?:Key was rejected|Required key not available|Operation not permitted)
       - unsigned module loading is restricted
       - Loading of (?:unsigned module|module with unavailable key) is rejected
     cleared_by: 'NVRM: loading NVIDIA|Done, now waiting for signal'

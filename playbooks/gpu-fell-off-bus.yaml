@@ -10,15 +10,19 @@ look_alikes: >-
 prevent: Check power, cooling and seating. A GPU that does it twice should be replaced.
 signatures:
   unreachable:
-    in: [pasted]
+    in: [nvidia-smi]
     match:
       - 'Unable to determine the device handle for (?i:GPU).*(?:Unknown Error|Not Found)'
       - 'NVIDIA.*\(rev ff\)'
+  power-state:
+    in: [pasted]
+    match: 'nvidia \S+ (?:Unable to|can.t) change power state.*inaccessible'
 rules:
   - {when: [gpu-lost], confidence: confirmed}
-in_text: {unreachable: 8}
+  - {when: [unreachable], unless: [gpu-needs-reset, gpu-memory-fault], confidence: likely}
+in_text: {unreachable: 8, power-state: 8}
 show: [gpus-not-on-offer, gpu-identities]
-explains: [gpu-needs-reset, no-gpu-on-node, device-access-lost, cdi-spec-stale, crun-denies-devices, driver-missing, validator-cannot-find-driver, fabric-manager-down, workloads]
+explains: [gpu-withdrawn, gpu-needs-reset, no-gpu-on-node, device-access-lost, cdi-spec-stale, crun-denies-devices, driver-missing, validator-cannot-find-driver, fabric-manager-down, workloads]
 remedies:
   - {id: quarantine-node, status: recommended, reason: Keeps new pods away until the hardware has been checked.}
   - {id: restart-plugin, status: blocked, reason: It would make the plugin advertise the faulty GPU again.}

@@ -14,12 +14,16 @@ signatures:
   unavailable:
     in: [workloads]
     match: CUDA-capable device\(s\) is/are busy or unavailable
+  call-times-out:
+    in: [pasted]
+    match: 'driver (?:rpc )?error: timed out'
 rules:
   - {when: [gpu-needs-reset], confidence: confirmed}
   - {when: [adapter-failed, driver-loaded], unless: [all-gpus-answer], confidence: possible}
+  - {when: [nvidia-smi-hangs], unless: [gpu-faulty], confidence: likely}
 show: [gpus-not-on-offer, gpu-identities]
 explains: [device-access-lost, validator-cannot-find-driver, workloads]
-in_text: {firmware-timeout: decisive, unavailable: 5, adapter-failed: 4}
+in_text: {firmware-timeout: decisive, unavailable: 5, adapter-failed: 4, call-times-out: 7}
 remedies:
   - {id: quarantine-node, status: recommended, reason: Keeps new pods away until the GPU has been reset.}
 next_steps:

@@ -6,14 +6,15 @@ prevent: Let the MIG manager or nvidia-mig-parted create the instances at boot.
 signatures:
   no-instances:
     in: [plugin]
-    match: No MIG devices associated with|has no MIG devices configured
+    match: No MIG devices associated with|has no MIG devices configured|device \d+ has an invalid MIG configuration
   none-listed:
     in: [pasted]
     match: No MIG devices found
 rules:
   - {when: [no-instances], confidence: confirmed}
   - {when: [mig-without-instances, gpus-not-on-offer], unless: [just-started], confidence: likely}
-in_text: {no-instances: decisive, none-listed: 7, plugin-idle: 1}
+  - {when: [no-device-inside, mig-without-instances], confidence: confirmed}
+in_text: {no-instances: decisive, none-listed: 7, plugin-idle: 1, no-device-inside: 4}
 show: [mig-without-instances]
 explains: [mig-strategy-mismatch, validator, workloads]
 next_steps:

@@ -7,6 +7,7 @@ signatures:
   paused:
     in: [pasted]
     match: gpu\.deploy\.[\w-]+\W+\w*paused-for-
+    cleared_by: Rescheduling all GPU clients|Restarting all GPU clients
 rules:
   - {when: [operands-paused, gpus-not-on-offer], unless: [just-started], confidence: confirmed}
 explains: [runtime-not-configured, validator, workloads]

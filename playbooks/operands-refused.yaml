@@ -16,6 +16,7 @@ signatures:
     match:
       - '(?:nvidia|gpu|feature-discovery).*(?:is forbidden.*(?:PodSecurity|security context constraint|quota|PriorityClass|service ?account)|admission webhook.*denied)'
       - '(?:would violate|violates) PodSecurity.*(?:nvidia|driver-manager|-validation)'
+      - 'admission webhook.*denied.*nvidia'
       - 'insufficient quota to match these scopes'
 rules:
   - {when: [forbidden], confidence: confirmed}

@@ -9,7 +9,7 @@ signatures:
     match: (?i:failed to created? (?:FS|fsnotify) watcher).*(?:too many open files|no space left)
   killed:
     in: [pasted]
-    match: device-plugin.*OOMKilled|Killed process \d+ \(nvidia-device-p
+    match: device-plugin(?:.*\n){0,25}.*OOMKilled|Killed process \d+ \(nvidia-device-p
 rules:
   - {when: [no-watcher], confidence: confirmed, summary: The node has no inotify instance left for the plugin.}
   - {when: [plugin-oom-killed], confidence: confirmed, summary: The plugin is killed at its memory limit.}

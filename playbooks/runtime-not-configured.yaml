@@ -16,6 +16,7 @@ rules:
   - {when: [no-library, nvidia-runtime-absent], unless: [plugin-works], confidence: confirmed}
   - {when: [no-handler], unless: [nvidia-runtime-present, just-started], confidence: likely}
   - {when: [no-library], unless: [plugin-works, runtimes-seen, plugin-under-nvidia], confidence: possible, rank: 1}
+  - {when: [no-driver-inside, workloads-outside-runtime, nvidia-runtime-absent], confidence: confirmed}
 in_text: {no-handler: 8, no-library: 6, no-driver-inside: 3, docker-has-none: 8}
 unless: [toolkit-pod-unready, driver-work-advancing, driver-pod-unready]
 explains: [plugin, validator, workloads]

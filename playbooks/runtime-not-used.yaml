@@ -11,7 +11,7 @@ decided_by: Run gputui on the node, where it can see the engine's default runtim
 prevent: Make the NVIDIA runtime the default, or name its RuntimeClass in every GPU pod.
 rules:
   - {when: [no-library, plugin-not-under-nvidia, nvidia-runtime-present], unless: [plugin-works], confidence: confirmed}
-  - when: [no-driver-inside, workloads-outside-runtime]
+  - when: [no-driver-inside, workloads-outside-runtime, nvidia-runtime-present]
     confidence: confirmed
     summary: GPU workloads do not name the NVIDIA RuntimeClass, so they start without the driver.
   - when: [no-library]
@@ -20,7 +20,7 @@ rules:
     rank: 5
   - {when: [no-library], unless: [plugin-works, runtimes-seen, plugin-under-nvidia], confidence: possible}
 explains: [plugin, validator, workloads]
-in_text: {no-library: 8, plugin-idle: 3, no-driver-inside: 6}
+in_text: {no-library: 8, plugin-idle: 3, no-driver-inside: 6, no-device-inside: 6}
 remedies:
   - id: set-runtime-class
     status: recommended

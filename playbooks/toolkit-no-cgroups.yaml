@@ -14,8 +14,9 @@ signatures:
 rules:
   - {when: [denied, toolkit-no-cgroups], confidence: confirmed}
   - {when: [denied], unless: [host-seen, plugin-had-gpus], confidence: possible}
+  - {when: [no-device-inside, toolkit-no-cgroups], unless: [workloads-protected], confidence: confirmed}
 explains: [device-access-lost, plugin, validator, workloads]
-in_text: {denied: 5, setting: 9}
+in_text: {denied: 5, setting: 9, no-device-inside: 5}
 remedies:
   - {id: correct-toolkit-config, status: recommended, reason: Sets no-cgroups to false and recreates the plugin.}
 next_steps:

@@ -150,7 +150,16 @@ def scan(host: Host, node: Node, touch_driver: bool, with_pod_logs: bool) -> Hos
         commands["nvidia-smi"] = ["nvidia-smi", "-L"]
     configs = [path for path, text in seen.files.items() if text and not path.startswith(("/proc", "/sys", "/var/log"))]
     with ThreadPoolExecutor(len(commands) + 3) as pool:
-        journal = pool.submit(_journal, host, [*(f"_SYSTEMD_UNIT={unit}" for unit in _UNITS), "+", "_TRANSPORT=audit"])
+        journal = pool.submit(
+            _journal,
+            host,
+            [
+                *(f"_SYSTEMD_UNIT={unit}" for unit in _UNITS),
+                "_SYSTEMD_UNIT=systemd-modules-load.service",
+                "+",
+                "_TRANSPORT=audit",
+            ],
+        )
         modified = pool.submit(_modified, host, configs)
         gpus = pool.submit(read_gpus, host, seen) if touch_driver else None
         probes = dict(zip(commands, pool.map(host.run, commands.values()), strict=True))

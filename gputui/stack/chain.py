@@ -42,6 +42,8 @@ GPU_TROUBLE = re.compile(
     r"|(?:/dev/nvidia|/run/nvidia|libnvidia|libcuda\.)\S{0,200}.{0,300}(?:[Nn]o such file|cannot open|not permitted)"
     r"|Failed to initialize NVML|UnexpectedAdmissionError|TopologyAffinityError|CUDA-capable device"
     r"|CUDA driver version is insufficient|system not yet initialized|no NVIDIA driver|No CUDA GPUs"
+    r"|cudaGetDeviceCount\(\)|CUDA unknown error|cuInit\W.{0,40}(?:fail|CUDA_ERROR)|NVMLError|Can't initialize NVML"
+    r"|unsupported display driver|compatibility mode is UNAVAILABLE|CUDA_ERROR_NO_DEVICE"
     r"|nvidia-smi\W{0,9} (?:command |executable file )?not found"
 )
 

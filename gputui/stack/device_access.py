@@ -14,7 +14,7 @@ from gputui.stack.hostlog import logged_at
 from gputui.stack.node import NodeView
 from gputui.stack.versions import dotted
 
-ACCESS_DENIED = re.compile(r"Failed to initialize NVML: Unknown Error")
+ACCESS_DENIED = re.compile(r"Failed to initialize NVML: Unknown Error|Can't initialize NVML|NVMLError_Unknown")
 _RELOAD = re.compile(r"(?m)systemd\[1\]: Reloading(?:\.+| finished.*)\s*$")
 
 

@@ -15,7 +15,9 @@ _NVML_ERRORS = {
     "ERROR_TIMEOUT": Fault.NEEDS_RESET,
 }
 _PLUGIN_XID = re.compile(r"XidCriticalError: Xid=(\d{1,4})")
-_OFF_THE_BUS = re.compile(r"fallen\s+off\s+the\s+bus|GPU is lost")
+_OFF_THE_BUS = re.compile(
+    r"fallen\s+off\s+the\s+bus|GPU is lost|Attempting to remove device \S+ with non-zero usage count"
+)
 _RESET_REQUIRED = re.compile(r"NV_ERR_RESET_REQUIRED|GPU requires reset")
 # What this module and the plugin's sessions look for, so that the digest of a long log keeps it.
 TELLING_PATTERNS = (
@@ -24,14 +26,21 @@ TELLING_PATTERNS = (
     *("XidCriticalError", "NVRM: loading NVIDIA", "^NVRM version: ", "Starting Plugins", "Registered device plugin"),
 )
 _LOST_AT_LOAD = re.compile(r"fallen off the bus and is not responding")
+_PCI_ADDRESS = re.compile(r"\b[0-9a-fA-F]{4}:[0-9a-fA-F]{2}:[0-9a-fA-F]{2}\b")
 _MOST_XIDS = 50
 _RECENT = timedelta(hours=24)
+
+
+def _is_back(view: NodeView, line: str, all_answer: bool) -> bool:
+    """Counting will not do where the line names the GPU: one that is unplugged also leaves the bus's list."""
+    address, gpus = _PCI_ADDRESS.search(line), view.host.nvml.gpus if view.host.nvml else ()
+    return all_answer and (not address or any(address[0].lower() in (gpu.pci_bus_id or "").lower() for gpu in gpus))
 
 
 def _is_history(view: NodeView, xid: int, fault: Fault, line: str, all_answer: bool) -> bool:
     """Only what the GPU can get over by itself, and only once the host and the node both show it well."""
     if fault is Fault.LOST:
-        return all_answer
+        return _is_back(view, line, all_answer)
     if xid == CONTAINED_ERROR:
         return view.offers_all_gpus
     when = logged_at(line)
@@ -56,9 +65,9 @@ def _from_kernel(view: NodeView) -> list[tuple[Fault, Clue]]:
         fault, line = classify(xid, part), _whole_line(since_load, part)
         if fault and not _is_history(view, xid, fault, line, all_answer):
             found.append((fault, Clue(log.source, line)))
-    if not all_answer and not any(fault is Fault.LOST for fault, _ in found):
+    if not any(fault is Fault.LOST for fault, _ in found):
         lost = lines_matching(_OFF_THE_BUS, since_load, 1) or lines_matching(_LOST_AT_LOAD, this_load, 1)
-        found += [(Fault.LOST, Clue(log.source, line)) for line in lost]
+        found += [(Fault.LOST, Clue(log.source, line)) for line in lost if not _is_back(view, line, all_answer)]
     if not view.driver.working():
         found += [(Fault.NEEDS_RESET, Clue(log.source, x)) for x in lines_matching(_RESET_REQUIRED, since_load, 1)]
     return found

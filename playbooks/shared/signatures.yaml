@@ -98,3 +98,6 @@ no-driver-inside:
     - Found no NVIDIA driver on your system
     - NVIDIA Driver was not detected
     - lib(?:cuda|nvidia-ml)\.so(?:\.1)?:? cannot open shared object
+no-device-inside:
+  in: [workloads]
+  match: No CUDA GPUs are available|CUDA_ERROR_NO_DEVICE|no CUDA-capable device is detected|Can't initialize NVML|NVMLError_Unknown

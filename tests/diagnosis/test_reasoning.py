@@ -184,6 +184,14 @@ def test_neither_time_nor_a_milder_xid_clears_a_fault(lines, cause):
     assert causes(capture) == [cause]
 
 
+def test_a_gpu_that_has_also_left_the_list_of_devices_is_still_lost():
+    capture = load("healthy/static-containerd-all-busy")
+    probe = next(iter(capture["hosts"].values()))["probes"]["kernel-log"]
+    probe["stdout"] += "NVRM: Xid (PCI:0000:fe:00): 79, GPU has fallen off the bus.\n"
+
+    assert causes(capture) == ["gpu-fell-off-bus"]
+
+
 @pytest.mark.parametrize(
     "message",
     ['Back-off pulling image "nvcr.io/nvidia/pytorch:24.01"', "ValueError in /opt/nvidia/app.py, libcudart 12"],

@@ -1,6 +1,7 @@
 """Facts about the driver, on the host or in its container."""
 
 from gputui.diagnosis.facts.registry import FACTS, clue_if, fact
+from gputui.evidence.host import TIMED_OUT
 from gputui.evidence.snapshot import Clue
 from gputui.stack import operator
 from gputui.stack.driver import CONTAINER_ROOT, FABRIC_MANAGER
@@ -104,3 +105,17 @@ def fabric_manager_active(view: NodeView) -> list[Clue]:
 def driver_pod_unready(view: NodeView) -> list[Clue]:
     pod = view.pod(Role.DRIVER)
     return clue_if(pod and not pod.ready, f"pods on {view.name}", "the driver pod is not Ready")
+
+
+@fact
+def uvm_not_loaded(view: NodeView) -> list[Clue]:
+    """It loads on demand for a program on the host, but not for one in a container."""
+    modules = view.driver.modules or set()
+    absent = "nvidia" in modules and "nvidia_uvm" not in modules and view.host.exists("/dev/nvidia-uvm") is False
+    return clue_if(absent, "/proc/modules", "nvidia is loaded, and nvidia_uvm is not")
+
+
+@fact
+def nvidia_smi_hangs(view: NodeView) -> list[Clue]:
+    smi = view.host.probes.get("nvidia-smi")
+    return clue_if(smi and smi.exit == TIMED_OUT, "nvidia-smi on the host", "does not answer")
