@@ -3,7 +3,7 @@
 set -eu
 
 prefix="$(cd "$(dirname "$0")/../.." && pwd)/.lab"
-packages="busybox-static containerd containernetworking-plugins gcc iproute2 libc6-dev mount openssl runc tmux util-linux"
+packages="busybox-static containerd containernetworking-plugins gcc iproute2 libc6-dev mount openssl runc sudo tmux util-linux"
 kubernetes=1.34
 
 give_up() {
@@ -27,17 +27,17 @@ if [ -n "$missing" ]; then
 fi
 
 has_kubernetes() {
-    for program in etcd kube-apiserver kube-controller-manager kube-scheduler kubectl; do
+    for program in etcd helm kube-apiserver kube-controller-manager kube-scheduler kubectl; do
         [ -x "$prefix/bin/$program" ] || return 1
     done
     "$prefix/bin/kubelet" --version 2>/dev/null | grep -qF "v$kubernetes."
 }
 
 if ! has_kubernetes; then
-    command -v micromamba >/dev/null || give_up "it needs micromamba, to install etcd and Kubernetes $kubernetes"
+    command -v micromamba >/dev/null || give_up "it needs micromamba, to install etcd, Helm and Kubernetes $kubernetes"
     rm -rf "$prefix"
-    micromamba create -q -y -p "$prefix" -c conda-forge etcd \
+    micromamba create -q -y -p "$prefix" -c conda-forge etcd "kubernetes-helm>=4" \
         "kubernetes-server=$kubernetes" "kubernetes-node=$kubernetes" "kubernetes-client=$kubernetes" ||
-        give_up "micromamba could not install etcd and Kubernetes $kubernetes"
+        give_up "micromamba could not install etcd, Helm and Kubernetes $kubernetes"
 fi
 echo "The lab is installed."

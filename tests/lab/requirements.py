@@ -11,8 +11,8 @@ from pathlib import Path
 from .layout import KUBERNETES_BIN
 
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
-SYSTEM_PROGRAMS = "busybox containerd ctr gcc ip nsenter openssl pivot_root runc unshare"
-KUBERNETES_PROGRAMS = "etcd kube-apiserver kube-controller-manager kube-scheduler kubectl kubelet"
+SYSTEM_PROGRAMS = "busybox containerd ctr gcc ip nsenter openssl pivot_root runc sudo tmux unshare"
+KUBERNETES_PROGRAMS = "etcd helm kube-apiserver kube-controller-manager kube-scheduler kubectl kubelet"
 
 
 @functools.cache

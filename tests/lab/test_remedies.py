@@ -9,6 +9,8 @@ from tests.lab.standins import paths
 
 def assert_recovered(lab, **pod_options):
     assert lab.allocatable() == 2
+    assert not is_cordoned(lab)
+    assert "paused" not in str(lab.get("node", lab.node)["metadata"]["labels"])
     gputui(lab, "diagnose", "--node", lab.node)
     lab.run_gpu_pod(**pod_options)
     assert lab.get("leases", "-n", "kube-system", "-l", "app.kubernetes.io/managed-by=gputui")["items"] == []
@@ -173,7 +175,6 @@ def test_drain_node_unblocks_a_driver_upgrade(lab):
 
     fix(lab, "--interrupt-workloads", "--delete-emptydir-data")
 
-    assert not is_cordoned(lab)
     assert_recovered(lab)
     evictions = [each for each in lab.writes() if each["objectRef"].get("subresource") == "eviction"]
     assert [each["objectRef"]["name"].partition("-")[0] for each in evictions] == ["trainer"]

@@ -28,6 +28,7 @@ HOST_PROGRAMS = {
     "/usr/bin/runc": "oci_runtime:runc",
     "/usr/sbin/runc": "oci_runtime:runc",
     "/usr/bin/systemctl": "systemctl:main",
+    "/usr/bin/systemd-run": "systemctl:systemd_run",
     paths.CRUN: "oci_runtime:crun",
     paths.HARDWARE: "hardware:main",
     paths.NVIDIA_SMI: "smi:main",

@@ -25,6 +25,7 @@ def main() -> None:
     cluster.start(systemd)
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(str(SYSTEMD_SOCKET))
+        SYSTEMD_SOCKET.chmod(0o666)
         listener.listen()
         host.link_proc_entries()
         print("ready", flush=True)
@@ -35,6 +36,7 @@ def main() -> None:
                 except OSError:
                     traceback.print_exc()
             systemd.reap()
+            systemd.run_timers()
             host.link_proc_entries()
 
 

@@ -44,6 +44,9 @@ def journal(message: str, source: str = "systemd[1]") -> None:
 class Systemd:
     def __init__(self) -> None:
         self.units: dict[str, Unit] = {}
+        # Transient units: each timer with the time at which it starts its service, and the services it started.
+        self.timers: dict[str, tuple[float, Unit]] = {}
+        self.fired: list[Unit] = []
 
     def add(self, unit: Unit) -> None:
         self.units[unit.name] = unit
@@ -86,16 +89,39 @@ class Systemd:
             while os.waitpid(-1, os.WNOHANG)[0]:
                 pass
 
-    def answer(self, connection: socket.socket) -> None:
-        """Carries out one `[verb, unit]` request, and replies with the unit's state or null."""
-        with connection:
-            verb, name = json.loads(connection.recv(4096))
-            unit = self.units.get(name)
-            if verb == "daemon-reload":
-                journal("Reloading.")
-                device_rules.reapply()
-            if unit and verb in ("stop", "restart"):
-                self.stop(unit)
-            if unit and verb in ("start", "restart"):
+    def run_timers(self) -> None:
+        for name, (due, unit) in list(self.timers.items()):
+            if time.monotonic() >= due:
+                del self.timers[name]
+                self.units[unit.name] = unit
+                self.fired.append(unit)
                 self.start(unit)
-            connection.sendall(json.dumps(unit and unit.state).encode())
+        for unit in [unit for unit in self.fired if unit.state != "active"]:
+            self.fired.remove(unit)
+            del self.units[unit.name]
+
+    def answer(self, connection: socket.socket) -> None:
+        """Carries out one `[verb, unit, ...]` request, and replies with the unit's state or null."""
+        with connection:
+            state = self.carry_out(*json.loads(connection.recv(4096)))
+            connection.sendall(json.dumps(state).encode())
+
+    def carry_out(self, verb: str, name: str, seconds: float = 0, argv: list[str] | None = None) -> str | None:
+        if verb == "daemon-reload":
+            journal("Reloading.")
+            device_rules.reapply()
+        elif verb == "arm" and argv:
+            self.timers[f"{name}.timer"] = (time.monotonic() + seconds, Unit(name, " ".join(argv), argv))
+        elif verb == "pass-time":
+            self.timers = {timer: (due - seconds, unit) for timer, (due, unit) in self.timers.items()}
+        elif name in self.timers:
+            if verb == "stop":
+                del self.timers[name]
+            return "active" if name in self.timers else "inactive"
+        elif unit := self.units.get(name):
+            if verb in ("stop", "restart"):
+                self.stop(unit)
+            if verb in ("start", "restart"):
+                self.start(unit)
+            return unit.state
+        return None
