@@ -5,11 +5,13 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 
 import click
 
 from gputui.cli import options
 from gputui.errors import Blocked
+from gputui.evidence.text import plain
 from gputui.repair.execution import Progress, Stop
 from gputui.repair.executor import PlanChanged, Result
 from gputui.repair.plan import Preview
@@ -17,23 +19,25 @@ from gputui.reports import preview as report
 from gputui.session import SUDO_PROMPT, Session
 
 
-def _say(text: str) -> None:
+def _say(text: str, stop: Stop | None = None) -> None:
     """A terminal or pipe that has gone must not end a repair."""
     try:
         click.echo(text)
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if stop:
+            stop.hang_up()
 
 
-def _show(progress: Progress) -> None:
+def _show(stop: Stop, progress: Progress) -> None:
     prefix = {"start": "==> ", "wait": "    waiting: ", "note": "    ", "failed": "    FAILED: ", "heading": "\n"}
     if progress.kind in prefix:
-        _say(prefix[progress.kind] + progress.text)
+        _say(prefix[progress.kind] + progress.text, stop)
 
 
 def _ask(question: str) -> str:
     try:
-        return str(click.prompt(question, default="", show_default=False)).strip()
+        return str(click.prompt(plain(question), default="", show_default=False)).strip()
     except click.Abort:
         raise Blocked("no answer, so nothing was changed; in a script, pass --yes") from None
 
@@ -57,17 +61,22 @@ def _execute(session: Session, preview: Preview, approved: set[str]) -> Result:
     handlers = {
         signal.SIGHUP: lambda *_: stop.hang_up(),
         signal.SIGINT: lambda *_: stop.request("Ctrl-C was pressed"),
+        signal.SIGQUIT: lambda *_: stop.request("gputui was told to quit"),
+        # Suspended, it would lose its locks and leave a step halfway.
+        signal.SIGTSTP: lambda *_: None,
         signal.SIGTERM: lambda *_: stop.request("gputui was told to terminate"),
     }
     earlier = {number: signal.signal(number, handler) for number, handler in handlers.items()}
     try:
-        return session.execute(preview, approved, _show, stop)
+        return session.execute(preview, approved, partial(_show, stop), stop)
     finally:
         for number, handler in earlier.items():
             signal.signal(number, handler)
 
 
 def conduct(session: Session, make_preview: Callable[[], Preview], approvals: dict[str, bool]) -> None:
+    for reminder in session.reminders():
+        click.echo(plain(reminder), err=True)
     preview = make_preview()
     if preview.needs_password and sys.stdin.isatty():
         subprocess.run(SUDO_PROMPT, check=False)

@@ -54,8 +54,11 @@ def with_runtime_first(text: str | None, runtime: str, present: list[str]) -> st
         listed = document.get("nvidia-container-runtime", {}).get("runtimes")
         if not listed:
             _put(document, ("nvidia-container-runtime", "runtimes"), [runtime, *present])
-        else:
+        elif "\n" in listed.as_string():
             listed.insert(0, runtime)
+        else:
+            # On one line, tomlkit inserts with no space after the comma.
+            document["nvidia-container-runtime"]["runtimes"] = [runtime, *listed]
 
     return _edit_toml(text, change)
 

@@ -1,7 +1,7 @@
 """Carries out one pass of a run: its steps, its proof and its cleaning up."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -49,14 +49,18 @@ class Stopped(Exception):
 
 
 class Execution:
-    def __init__(self, world: World, writer: RunWriter, report: Callable[[Progress], None], stop: Stop) -> None:
+    def __init__(
+        self, world: World, writer: RunWriter, report: Callable[[Progress], None], stop: Stop, rescuing: bool = False
+    ) -> None:
+        """`rescuing`: the pass before this one failed at a point where the node must not be left."""
         self.world = world
         self._writer = writer
         self._report = report
         self._stop = stop
         self._pass = writer.log.passes[-1]
         self._plan = self._pass.plan
-        self._fragile = False
+        self._rescuing = rescuing
+        self.fragile = False
 
     def say(self, text: str) -> None:
         self._report(Progress("note", plain(text)))
@@ -85,7 +89,7 @@ class Execution:
             clock.sleep(min(0.25 + waited / 10, 2))
 
     def _stop_if_asked(self) -> None:
-        if self._stop.requested and not self._fragile:
+        if self._stop.requested and not (self.fragile or self._rescuing):
             raise Stopped(self._stop.reason)
 
     def _stage(self, title: str, work: Callable[[], None]) -> None:
@@ -108,17 +112,26 @@ class Execution:
                 left.apply(self)
 
         self._stop_if_asked()
-        self._fragile = self._fragile or step.fragile
+        self.fragile = self.fragile or step.fragile
         self._stage(step.title, lambda: self.wait(attempt))
         self._writer.append(Done(at=self.world.clock.now(), index=index, conflicts=conflicts))
-        self._fragile = step.fragile
+        self.fragile = step.fragile
+
+    def _undone(self, steps: Sequence[Step]) -> list[Step]:
+        lasting = [step for step in steps if not (step.temporary or self._plan.undoing)]
+        undone: list[Step] = []
+
+        def look() -> None:
+            undone[:] = [step for step in lasting if step.in_effect(self.world) is False]
+
+        self.wait(look)
+        return undone
 
     def _first_to_do(self) -> int:
         """Trusts what can be seen over the journal: a timer, or someone else, may have undone a step."""
         steps, done = self._plan.steps, self._pass.done
         first = next((index for index in range(len(steps)) if index not in done), len(steps))
-        undone = (i for i in range(first) if not steps[i].temporary and steps[i].in_effect(self.world) is False)
-        if not self._plan.undoing and next(undone, None) is not None:
+        if self._undone(steps[:first]):
             return 0
         # A sequence that must not be left halfway is done again whole, as its timer may have run out.
         while 0 < first < len(steps) and (steps[first - 1].fragile or steps[first - 1].temporary):
@@ -141,7 +154,8 @@ class Execution:
 
     def judge(self) -> Judged:
         """Raises Stopped where the run can be resumed, as it must be when a rollback fails."""
-        if self._pass.judged is None:
+        # A success from before an interruption is proved anew: the timed revert may have fired since.
+        if self._pass.judged is None or self._pass.judged.outcome in ("fixed", "partly fixed"):
             try:
                 outcome, details = self._carry_out()
             except JournalError:
@@ -157,10 +171,9 @@ class Execution:
     def release(self) -> list[str]:
         """Undoes the temporary steps, and returns what had to be left."""
         left_alone: list[str] = []
-        self._fragile = True
-        for index, step in sorted(self._pass.attempted.items(), reverse=True):
-            inverse = step.inverse() if step.temporary and index not in self._pass.released else None
-            if inverse is None:
+        self.fragile = True
+        for index, step in self._pass.unreleased.items():
+            if (inverse := step.inverse()) is None:
                 continue
 
             def attempt(inverse: Step = inverse) -> None:
@@ -175,3 +188,8 @@ class Execution:
                 raise Stopped(f"{inverse.title} failed: {error}") from None
             self._writer.append(Released(at=self.world.clock.now(), index=index))
         return left_alone
+
+    def confirm(self) -> None:
+        """For a success, once no timer is left: that none fired between the proof and its cancelling."""
+        if undone := self._undone([step for step in self._plan.steps if step.on_host]):
+            raise Stopped(f'"{undone[0].title}" has been undone since the proof')

@@ -1,7 +1,7 @@
 """Takes an approved preview through locks and journal to its result."""
 
 from collections.abc import Callable, Collection
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 from gputui.errors import Blocked, GputuiError
@@ -15,6 +15,8 @@ from gputui.repair.planner import Planner
 from gputui.repair.remedies import REMEDIES
 from gputui.repair.world import World
 from gputui.sources.cluster import ClusterError
+
+Ending = tuple[Outcome, tuple[str, ...]]
 
 
 class PlanChanged(Blocked):
@@ -33,6 +35,12 @@ class Result:
 def _same_change(approved: Plan, fresh: Plan) -> bool:
     fields = ("node_uid", "steps", "losses", "conflicts")
     return all(getattr(approved, name) == getattr(fresh, name) for name in fields)
+
+
+def _stopped(writer: RunWriter, why: Exception) -> Ending:
+    held = [step.title for step in writer.log.passes[-1].unreleased.values()]
+    lines = (f"Stopped: {why}.", *(f"Not taken back yet: {title}." for title in held))
+    return "stopped", tuple(map(plain, lines))
 
 
 class Executor:
@@ -55,25 +63,40 @@ class Executor:
         if fresh.blockers or fresh.resuming != preview.resuming or not _same_change(preview.plan, fresh.plan):
             raise PlanChanged(fresh)
 
-        with ExitStack() as stack:
-            writer = RunWriter(journal.folder / preview.run) if preview.run else journal.start(world.clock.now())
-            stack.callback(writer.close)
-            try:
-                # A new run is on record before it takes a lock, so that no lock is left without a record.
-                if not preview.run:
-                    self._begin(writer, fresh.plan)
-                if fresh.plan.on_host:
-                    stack.enter_context(world.host.lock())
-                if fresh.in_cluster:
-                    stack.enter_context(leased(world, fresh.plan, writer.log.id, self._stop.request))
-                if preview.run and not preview.resuming:
-                    self._begin(writer, fresh.plan)
-            except GputuiError as error:
-                if not preview.run:
-                    writer.discard()
-                raise Blocked(f"{error}; nothing was changed") from None
-            self._report(Progress("done", "Check the guards again"))
-            return self._see_through(writer, fresh.in_cluster)
+        if self._stop.requested:
+            raise Blocked(f"{self._stop.reason}; nothing was changed")
+        with ExitStack() as journalling:
+            with ExitStack() as locks:
+                try:
+                    writer = self._open(fresh, journal, journalling, locks)
+                except GputuiError as error:
+                    raise Blocked(f"{error}; nothing was changed") from None
+                self._report(Progress("done", "Check the guards again"))
+                outcome, details = self._see_through(writer, fresh.in_cluster)
+            # Only now, so that a run which the journal shows as ended holds no lock.
+            outcome, details = self._end(writer, outcome, details)
+        failure = writer.log.passes[0].judged
+        if failure and not fresh.plan.undoing and outcome.endswith("rolled back"):
+            return Result(writer.log.id, "not fixed", (*failure.details, f"The changes were {outcome}.", *details))
+        return Result(writer.log.id, outcome, details)
+
+    def _open(self, preview: Preview, journal: Journal, journalling: ExitStack, locks: ExitStack) -> RunWriter:
+        world, plan = self._world, preview.plan
+        writer = RunWriter(journal.folder / preview.run) if preview.run else journal.start(world.clock.now())
+        journalling.callback(writer.close)
+        try:
+            # A pass is on record before it takes a lock, so that no lock is left without a record.
+            if not preview.resuming:
+                self._begin(writer, plan)
+            if plan.on_host:
+                locks.enter_context(world.host.lock())
+            if preview.in_cluster:
+                plans = [each.plan for each in writer.log.passes]
+                locks.enter_context(leased(world, plans, writer.log.id, self._stop.request))
+        except GputuiError:
+            writer.withdraw()
+            raise
+        return writer
 
     def _preview_again(self, preview: Preview, journal: Journal) -> Preview:
         planner = Planner(self._world, preview.plan.request, preview.run)
@@ -86,9 +109,14 @@ class Executor:
         world = self._world
         writer.append(Began(at=world.clock.now(), who=world.who, context=world.collector.context, plan=plan))
 
-    def _end(self, writer: RunWriter, outcome: Outcome, details: tuple[str, ...]) -> None:
+    def _end(self, writer: RunWriter, outcome: Outcome, details: tuple[str, ...]) -> Ending:
         now = self._world.clock.now()
-        writer.append(Ended(at=now, outcome=outcome, details=details, unattended=self._stop.unattended))
+        try:
+            writer.append(Ended(at=now, outcome=outcome, details=details, unattended=self._stop.unattended))
+        except JournalError as why:
+            if outcome != "stopped":
+                return _stopped(writer, why)
+        return outcome, details
 
     def _announce(self, writer: RunWriter, state: str) -> None:
         try:
@@ -96,30 +124,24 @@ class Executor:
         except ClusterError as error:
             self._report(Progress("note", plain(f"could not record this on the node: {error}")))
 
-    def _see_through(self, writer: RunWriter, in_cluster: bool) -> Result:
-        log = writer.log
-        started_undoing = log.passes[-1].plan.undoing
+    def _see_through(self, writer: RunWriter, in_cluster: bool) -> Ending:
         if in_cluster:
-            self._announce(writer, "rolling back" if started_undoing else "running")
+            self._announce(writer, "rolling back" if writer.log.passes[-1].plan.undoing else "running")
         try:
             outcome, details = self._finish(writer)
-            self._end(writer, outcome, details)
-        except (Stopped, JournalError) as why:
-            outcome, details = "stopped", (plain(f"Stopped: {why}."),)
-            with suppress(JournalError):
-                self._end(writer, outcome, details)
+        except (Stopped, GputuiError) as why:
+            outcome, details = _stopped(writer, why)
         if in_cluster:
             self._announce(writer, outcome)
-        failure = log.passes[0].judged
-        if failure and not started_undoing and outcome.endswith("rolled back"):
-            return Result(log.id, "not fixed", (*failure.details, f"The changes were {outcome}.", *details))
-        return Result(log.id, outcome, details)
+        return outcome, tuple(map(plain, details))
 
-    def _finish(self, writer: RunWriter) -> tuple[Outcome, tuple[str, ...]]:
-        execution = Execution(self._world, writer, self._report, self._stop)
+    def _finish(self, writer: RunWriter, rescuing: bool = False) -> Ending:
+        execution = Execution(self._world, writer, self._report, self._stop, rescuing)
         judged, plan = execution.judge(), writer.log.passes[-1].plan
         if judged.outcome != "not fixed":
-            return judged.outcome, (*judged.details, *execution.release())
+            left_alone = execution.release()
+            execution.confirm()
+            return judged.outcome, (*judged.details, *left_alone)
         if REMEDIES[plan.request.remedy].keep_on_failure:
             kept = "The change stays, because undoing it unasked would be the greater risk."
             return "not fixed", (*judged.details, *execution.release(), kept)
@@ -128,7 +150,7 @@ class Executor:
             return "not fixed", (*judged.details, *execution.release())
         self._report(Progress("heading", "Not fixed; rolling back"))
         self._begin(writer, undo)
-        return self._finish(writer)
+        return self._finish(writer, execution.fragile)
 
     def _own_rollback(self, writer: RunWriter, plan: Plan) -> Plan | None:
         """None when there is nothing to undo. It asks for no approval beyond those that the repair had."""

@@ -4,8 +4,9 @@ import fcntl
 import os
 import re
 import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
@@ -85,6 +86,12 @@ class Pass:
         return self.began.plan
 
     @property
+    def unreleased(self) -> dict[int, StoredStep]:
+        """The temporary steps that may still be in effect, last first."""
+        steps = sorted(self.attempted.items(), reverse=True)
+        return {index: step for index, step in steps if step.temporary and index not in self.released}
+
+    @property
     def unfinished(self) -> bool:
         return self.ended is None or self.ended.outcome == "stopped"
 
@@ -106,6 +113,8 @@ class RunLog:
         if isinstance(record, Intent):
             current.attempted[record.index] = record.step
             current.done.discard(record.index)
+            current.released.discard(record.index)
+            current.judged = None
         elif isinstance(record, Done):
             current.done.add(record.index)
             current.conflicts += record.conflicts
@@ -169,18 +178,30 @@ def _read(folder: Path) -> RunLog | None:
     return log if log.passes or log.damage else None
 
 
+def _lock(descriptor: int) -> bool:
+    """Waits out readers, who hold the lock for an instant, but not another writer."""
+    for _ in range(20):
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            time.sleep(0.02)
+        else:
+            return True
+    return False
+
+
 class RunWriter:
     """Holds a lock on the journal for as long as its process lives, which is how others know that it runs."""
 
     def __init__(self, folder: Path) -> None:
         with _writing(folder):
             self._file = _open_private(folder / "journal.jsonl", os.O_RDWR | os.O_APPEND)
-        self.log = _read(folder) or RunLog(folder.name, folder)
-        if self.log.running:
+        if not _lock(self._file):
             self.close()
             raise Blocked(f"run {folder.name} is still running")
-        fcntl.flock(self._file, fcntl.LOCK_EX)
-        self._length = os.pread(self._file, os.fstat(self._file).st_size, 0).rfind(b"\n") + 1
+        self.log = _read(folder) or RunLog(folder.name, folder)
+        self.log.running = False
+        self._found = self._length = os.pread(self._file, os.fstat(self._file).st_size, 0).rfind(b"\n") + 1
 
     def append(self, record: Record) -> None:
         line = msgspec.json.encode(record) + b"\n"
@@ -206,8 +227,13 @@ class RunWriter:
     def close(self) -> None:
         os.close(self._file)
 
-    def discard(self) -> None:
-        shutil.rmtree(self.log.folder, ignore_errors=True)
+    def withdraw(self) -> None:
+        """Takes back what this writer has recorded, for a pass that could not start."""
+        if self._found:
+            with suppress(OSError):
+                os.ftruncate(self._file, self._found)
+        else:
+            shutil.rmtree(self.log.folder, ignore_errors=True)
 
 
 class Journal:

@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
@@ -22,11 +22,11 @@ LEASE_SECONDS = 60
 _RENEW_EVERY = 10
 
 
-def _leases(plan: Plan) -> dict[Ref, Ref]:
-    """Each lease, and what it protects."""
-    patched = {step.ref for step in plan.steps if isinstance(step, PatchObject)}
+def _leases(plans: Sequence[Plan]) -> dict[Ref, Ref]:
+    """Each lease, and what it protects. A rollback takes its repair's too, which a killed run has left behind."""
+    patched = {step.ref for plan in plans for step in plan.steps if isinstance(step, PatchObject)}
     leases = {}
-    for target in sorted({Ref("Node", plan.request.node), *patched}, key=str):
+    for target in sorted({Ref("Node", plans[0].request.node), *patched}, key=str):
         name = "-".join(filter(None, ("gputui", target.kind.lower(), target.namespace, target.name)))
         short = name if len(name) <= 253 else f"gputui-{hashlib.sha256(name.encode()).hexdigest()}"
         leases[Ref("Lease", short, LEASE_NAMESPACE)] = target
@@ -64,10 +64,10 @@ def _held_by_other(world: World, lease: Json | None, target: Ref, own_run: str |
     return f"{target} is being repaired by {holder}; if that has died, its lock ends in {left.seconds + 1} s"
 
 
-def check_locks(world: World, plan: Plan, own_run: str | None) -> Check:
+def check_locks(world: World, plans: Sequence[Plan], own_run: str | None) -> Check:
     name = "Nobody else is repairing"
     try:
-        for ref, target in _leases(plan).items():
+        for ref, target in _leases(plans).items():
             lease = world.cluster.get(ref)
             if why := _held_by_other(world, lease, target, own_run):
                 return Check(name, "blocked", why)
@@ -81,9 +81,9 @@ def check_locks(world: World, plan: Plan, own_run: str | None) -> Check:
 
 
 class _Leases:
-    def __init__(self, world: World, plan: Plan, run: str) -> None:
+    def __init__(self, world: World, plans: Sequence[Plan], run: str) -> None:
         self.world, self.run, self.holder = world, run, holder_name(world, run)
-        self.wanted = _leases(plan)
+        self.wanted = _leases(plans)
 
     def take(self) -> None:
         """Also renews."""
@@ -112,8 +112,8 @@ class _Leases:
 
 
 @contextmanager
-def leased(world: World, plan: Plan, run: str, on_loss: Callable[[str], None]) -> Iterator[None]:
-    leases, ended = _Leases(world, plan, run), threading.Event()
+def leased(world: World, plans: Sequence[Plan], run: str, on_loss: Callable[[str], None]) -> Iterator[None]:
+    leases, ended = _Leases(world, plans, run), threading.Event()
 
     def renew() -> None:
         while not ended.wait(_RENEW_EVERY):

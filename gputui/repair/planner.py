@@ -17,8 +17,9 @@ from gputui.repair.remedies import REMEDIES
 from gputui.repair.remedies.base import Draft, Site
 from gputui.repair.steps.base import Step
 from gputui.repair.steps.services import must_run
-from gputui.repair.steps.smoke import smoke_test
+from gputui.repair.steps.smoke import SmokeTest, smoke_test
 from gputui.repair.world import World
+from gputui.sources.cluster import ClusterError
 from gputui.stack.fleet import Fleet
 
 
@@ -39,6 +40,7 @@ class Planner:
             raise GputuiError(f"there is no remedy {request.remedy}; choose from {', '.join(REMEDIES)}")
         self.remedy = REMEDIES[request.remedy]
         self.access = "denied"
+        self._earlier_plans: list[Plan] = []
 
     def _look(self, elevate: bool) -> Site:
         if elevate:
@@ -66,7 +68,7 @@ class Planner:
             if earlier and (earlier.request.node, earlier.node_uid) == (plan.request.node, plan.node_uid):
                 yield Check("No unfinished run", "blocked", f"resume or roll back run {other.id} first")
         if site.view.in_cluster:
-            yield check_locks(world, plan, self.own_run)
+            yield check_locks(world, [*self._earlier_plans, plan], self.own_run)
             yield from filter(None, [check_announcing(world, plan)])
         elif not all(step.on_host for step in plan.steps):
             yield Check("Cluster is reachable", "blocked", str(unknown_node(site.fleet.evidence, site.view.name)))
@@ -143,6 +145,7 @@ class Planner:
     def _revisit(self, log: RunLog) -> tuple[Site, list[Check]]:
         """Looks again at the place of an earlier run, and makes sure that it is the same place."""
         plan, name = log.passes[0].plan, "Same cluster and node"
+        self._earlier_plans = [each.plan for each in log.passes]
         if log.running:
             raise Blocked(f"run {log.id} is still running")
         try:
@@ -181,21 +184,35 @@ class Planner:
         preview = self._preview(title, site, checks, draft, undoing=True)
         return replace_field(preview, run=log.id, plan=replace(preview.plan, conflicts=tuple(map(plain, conflicts))))
 
+    def _forbidden(self, steps: list[Step]) -> Iterator[Check]:
+        """Halfway through, a dry run can fail for harmless reasons. Only a missing right counts."""
+        for step in (step for step in steps if not step.on_host):
+            try:
+                step.rehearse(self.world)
+            except GputuiError as refusal:
+                if isinstance(refusal, ClusterError) and refusal.status == 403:
+                    yield Check("Step would succeed", "blocked", f"{step.title}: {refusal}")
+
     def resume(self, log: RunLog) -> Preview:
         last = log.passes[-1]
         if not last.unfinished:
             raise Blocked(f"run {log.id} has ended ({log.state}); there is nothing to resume")
         site, checks = self._revisit(log)
-        shown = []
+        shown: list[ShownStep] = []
+        left: list[Step] = []
         if all(check.state != "blocked" for check in checks):
             for index, step in enumerate(last.plan.steps):
-                effect = step.in_effect(self.world) if index in last.attempted and not last.judged else None
+                looked_at = index in last.attempted and not step.temporary
+                effect = step.in_effect(self.world) if looked_at else None
                 done = index in last.done if effect is None else effect
+                left += [] if done else [step]
                 shown.append(ShownStep(plain(f"{'Done' if done else 'To do'}: {step.title}")))
-            if len(last.done) < len(last.plan.steps):
-                checks += self.remedy.harm_checks(site, last.plan)
+            # A run that has failed goes on to its rollback, which has guards of its own.
+            if not (last.judged and last.judged.outcome == "not fixed"):
+                changes = any(not isinstance(step, SmokeTest) for step in left)
+                checks += self.remedy.harm_checks(site, last.plan) if changes else []
+                checks += self._forbidden(left)
             checks += self._rights(site, last.plan)
-        left = [step for index, step in enumerate(last.plan.steps) if index not in last.done]
         # What was approved then is not asked again, but it is shown.
         notes = [f"Approved earlier. {loss.what}: {some(loss.items)}." for step in left for loss in step.losses()]
         return Preview(

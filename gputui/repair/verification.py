@@ -8,6 +8,7 @@ from gputui.repair.plan import Plan
 from gputui.repair.remedies import REMEDIES
 from gputui.repair.steps.base import Run, StepFailed
 from gputui.repair.steps.objects import Cordon
+from gputui.repair.world import look_at
 from gputui.stack import device_access
 from gputui.stack.fleet import Fleet
 
@@ -22,16 +23,17 @@ def prove(run: Run, plan: Plan) -> None:
 
     def pending() -> str | None:
         nonlocal since
-        evidence = world.collector.observe(focus=[node], only=node)
-        view = Fleet(evidence).nodes.get(node)
-        if view is None or (plan.node_uid and not {"Node", "Pod"} <= evidence.listed):
-            missing: str | None = evidence.gaps[0].why if evidence.gaps else f"node {node} is gone"
+        # What was not seen does not count towards the time that the proof has held.
+        held_since, since = since, None
+        view = look_at(world, node, needs_cluster=bool(plan.node_uid)).nodes.get(node)
+        if view is None:
+            missing: str | None = f"node {node} is gone"
         else:
             missing = remedy.pending(view, plan)
             if missing and proofs.is_hopeless(view, plan):
                 raise StepFailed(missing)
         now = world.clock.monotonic()
-        since = None if missing else now if since is None else since
+        since = None if missing else now if held_since is None else held_since
         return missing or (_HOLDING if since is not None and now - since < steady_for else None)
 
     try:
@@ -48,7 +50,13 @@ def conclude(run: Run, plan: Plan) -> tuple[Outcome, tuple[str, ...]]:
     if not remedy.repairs(plan):
         return "fixed", (f"{node} is cordoned. That repairs nothing; a rollback lifts our cordon.",)
     others = [name for loss in plan.losses if loss.flag == "all-nodes" for name in loss.items]
-    fleet = Fleet(run.world.collector.observe(focus=[node], only=None if others else node))
+    fleets: list[Fleet] = []
+
+    def look() -> None:
+        fleets.append(look_at(run.world, node, everywhere=bool(others), needs_cluster=bool(plan.node_uid)))
+
+    run.wait(look)
+    fleet = fleets[-1]
     assessment = assess(fleet)
     for name in others:
         view = fleet.nodes.get(name)

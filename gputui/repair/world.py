@@ -7,6 +7,7 @@ from gputui.sources.clock import Clock
 from gputui.sources.cluster import Cluster, ClusterError
 from gputui.sources.collector import Collector
 from gputui.sources.host import Host
+from gputui.stack.fleet import Fleet
 
 
 @dataclass(frozen=True)
@@ -31,3 +32,11 @@ class World:
     @property
     def clock(self) -> Clock:
         return self.collector.clock
+
+
+def look_at(world: World, node: str, *, everywhere: bool = False, needs_cluster: bool = True) -> Fleet:
+    """One fresh look. Pods that could not be listed must not pass for no pods, so that is a transient error."""
+    evidence = world.collector.observe(focus=[node], only=None if everywhere else node)
+    if needs_cluster and not {"Node", "Pod"} <= evidence.listed:
+        raise ClusterError(0, evidence.gaps[0].why)
+    return Fleet(evidence)

@@ -20,7 +20,8 @@ class ClusterError(GputuiError):
 
     @property
     def transient(self) -> bool:
-        return self.status in (0, 429, 500, 502, 503, 504)
+        """401 counts, as logging in again mends it."""
+        return self.status in (0, 401, 429, 500, 502, 503, 504)
 
 
 class Listing(NamedTuple):

@@ -17,9 +17,10 @@ base64 <"$1"
 """
 
 # The copy carries over ACLs and extended attributes. Its name is one that no engine or CDI cache loads.
+# The script outlives a gputui that is killed, and then finds its input cut short.
 STORE = r"""
 set -e
-path=$1 mode=$2 owner=$3 label=$4 link=$5
+path=$1 mode=$2 owner=$3 label=$4 link=$5 size=$6
 (umask 022; mkdir -p -- "${path%/*}")
 if [ -n "$link" ] && [ "$(readlink -- "$path")" != "$link" ]; then ln -sfn -- "$link" "$path"; fi
 target=$(readlink -f -- "$path")
@@ -29,6 +30,7 @@ rm -f -- "$draft"
 umask 077
 if [ -f "$target" ]; then cp -a -- "$target" "$draft"; fi
 base64 -d >"$draft"
+if [ "$(wc -c <"$draft")" -ne "$size" ]; then echo "the new content did not arrive whole" >&2; exit 1; fi
 chown -- "$owner" "$draft"
 chmod -- "$mode" "$draft"
 if [ -n "$label" ]; then chcon -- "$label" "$draft"; fi
@@ -54,5 +56,5 @@ def store_command(path: str, file: File | None) -> tuple[list[str], bytes]:
     """The command and its standard input."""
     if file is None:
         return ["rm", "-f", "--", path], b""
-    arguments = [path, f"{file.mode:o}", f"{file.uid}:{file.gid}", file.label, file.link]
+    arguments = [path, f"{file.mode:o}", f"{file.uid}:{file.gid}", file.label, file.link, str(len(file.content))]
     return ["sh", "-c", STORE, "sh", *arguments], base64.encodebytes(file.content)

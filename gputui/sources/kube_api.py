@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime, timezone
 from typing import Generic, TypeVar
 from urllib.parse import quote, urlencode
 
@@ -14,10 +15,13 @@ from gputui.errors import GputuiError
 from gputui.evidence.objects import OBSERVED_KINDS, Metadata, Object, Ref
 from gputui.evidence.snapshot import LogKey
 from gputui.sources.cluster import FIELD_MANAGER, Change, ClusterError, Json, JsonPatch, Listing
-from gputui.sources.kubeconfig import connect
+from gputui.sources.kubeconfig import Connection, connect
 
 LOG_LINES = 2000
 LOG_BYTES = 4 * 1024 * 1024
+# A hung connection looks like a quiet one, so each watch is short enough to tell them apart.
+WATCH_SECONDS = 15
+_LOGIN_PAUSE = 2
 _RESOURCES = {
     "Node": ("v1", "nodes"),
     "Pod": ("v1", "pods"),
@@ -67,13 +71,25 @@ class KubeApi:
         self._kubeconfig = kubeconfig
         self._connection = connect(kubeconfig, context)
         self._authenticating = threading.Lock()
+        self._refusal: tuple[float, GputuiError] | None = None
         self.context = self._connection.context
 
-    def _authenticate_again(self) -> None:
-        fresh = connect(self._kubeconfig, self.context)
-        # The file may have been rewritten for another cluster since.
-        if fresh.server == self._connection.server:
-            self._connection = fresh
+    def _authenticated(self, rejected: Connection | None) -> Connection:
+        """Logs in again, once for all threads, if the credential has expired or has just been rejected."""
+        with self._authenticating:
+            known = self._connection
+            if rejected is not known and not known.credential.has_expired(datetime.now(timezone.utc)):
+                return known
+            if not self._refusal or time.monotonic() > self._refusal[0]:
+                try:
+                    fresh = connect(self._kubeconfig, self.context)
+                    if fresh.server != known.server:
+                        raise GputuiError(f"context {self.context} now names another server; start gputui again")
+                    self._connection, self._refusal = fresh, None
+                    return fresh
+                except GputuiError as error:
+                    self._refusal = (time.monotonic() + _LOGIN_PAUSE, error)
+            raise ClusterError(401, str(self._refusal[1]))
 
     @contextmanager
     def _network(self) -> Iterator[None]:
@@ -82,27 +98,21 @@ class KubeApi:
         except (urllib3.exceptions.HTTPError, OSError) as error:
             cause = error.__cause__ or error
             raise ClusterError(0, f"no answer from {self._connection.server}: {cause}") from None
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise ClusterError(0, f"unreadable answer from {self._connection.server}: {error}") from None
 
     def _open(
         self, method: str, path: str, query: dict[str, str], body: object = None, patience: float = 15
     ) -> urllib3.BaseHTTPResponse:
         content_type = "application/json-patch+json" if method == "PATCH" else "application/json"
-        status = 0
+        rejected = None
         for attempt in range(4):
-            try:
-                with self._authenticating:
-                    if status == 401:
-                        self._authenticate_again()
-                    headers = self._connection.headers()
-            except GputuiError as error:
-                raise ClusterError(401, str(error)) from None
-            response = self._connection.pool.urlopen(
+            connection = self._authenticated(rejected)
+            response = connection.pool.urlopen(
                 method,
-                f"{self._connection.server}{path}?{urlencode(query)}",
+                f"{connection.server}{path}?{urlencode(query)}",
                 body=None if body is None else msgspec.json.encode(body),
-                headers=headers | {"Content-Type": content_type, "User-Agent": FIELD_MANAGER},
+                headers=connection.headers() | {"Content-Type": content_type, "User-Agent": FIELD_MANAGER},
                 timeout=urllib3.Timeout(connect=5, read=patience),
                 retries=False,
                 preload_content=False,
@@ -114,11 +124,13 @@ class KubeApi:
             if status == 429 and not path.endswith("/eviction") and attempt < 3:
                 wait = response.headers.get("Retry-After", "")
                 time.sleep(min(int(wait), 5) if wait.isdecimal() else 1)
-            elif status != 401 or attempt:
+            elif status == 401 and not rejected:
+                rejected = connection
+            else:
                 break
         try:
             message = msgspec.json.decode(answer, type=_Status).message
-        except msgspec.DecodeError:
+        except (msgspec.DecodeError, UnicodeDecodeError):
             message = answer[:200].decode(errors="replace").strip()
         raise ClusterError(status, message or f"HTTP status {status}")
 
@@ -133,13 +145,11 @@ class KubeApi:
         return Listing(found.items or [], found.metadata.resource_version)
 
     def watch(self, kind: str, version: str) -> Iterator[Change]:
-        # A hung server looks like a quiet one, so one watch is short enough to tell them apart.
-        seconds = 15 if kind == "Node" else 300
         query = {"watch": "1", "resourceVersion": version, "allowWatchBookmarks": "true"}
         decode = msgspec.json.Decoder(OBSERVED_KINDS[kind]).decode
         with self._network():
-            query["timeoutSeconds"] = str(seconds)
-            response = self._open("GET", _path(Ref(kind, ""), False), query, patience=seconds + 5)
+            query["timeoutSeconds"] = str(WATCH_SECONDS)
+            response = self._open("GET", _path(Ref(kind, ""), False), query, patience=WATCH_SECONDS + 5)
             for line in response:
                 event = msgspec.json.decode(line, type=_WatchEvent)
                 if event.type == "ERROR":

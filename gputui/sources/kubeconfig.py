@@ -1,10 +1,11 @@
 """Connects as kubectl would. The only module that imports `kubernetes`, which is slow to load."""
 
-import logging
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import urllib3
 import yaml
@@ -14,7 +15,11 @@ from kubernetes.config import ConfigException
 from kubernetes.config.kube_config import KubeConfigLoader, KubeConfigMerger
 
 from gputui.errors import GputuiError
+from gputui.sources import credential_plugin
+from gputui.sources.cluster import Json
+from gputui.sources.credential_plugin import Credential
 
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|\[::1\]")
 # Only suggested, never used unasked: they hold the cluster's admin credentials.
 _ADMIN_CONFIGS = (
     "/etc/kubernetes/admin.conf",
@@ -24,28 +29,72 @@ _ADMIN_CONFIGS = (
 )
 
 
+urllib3.disable_warnings()
+
+
 @dataclass(frozen=True)
 class Connection:
     context: str
     server: str
     pool: urllib3.PoolManager
     configuration: Any
+    impersonation: tuple[tuple[str, str], ...]
+    credential: Credential
 
-    def headers(self) -> dict[str, str]:
+    def headers(self) -> urllib3.HTTPHeaderDict:
         token = self.configuration.get_api_key_with_prefix("BearerToken")
-        return {"Authorization": token} if token else {}
+        return urllib3.HTTPHeaderDict([*self.impersonation, *([("Authorization", token)] if token else [])])
 
 
-class _CredentialErrors(logging.Handler):
-    """The library logs a failed credential plugin, and carries on as an anonymous user."""
+def _entry(merged: Any, kind: str, name: str | None) -> tuple[Json, Path]:
+    """A context, cluster or user, and the folder that its paths are relative to."""
+    for node in merged.config.value[f"{kind}s"]:
+        if node.value["name"] == name:
+            return node.value.get(kind) or {}, Path(node.path).absolute().parent
+    if kind == "user":
+        return {}, Path()
+    known = ", ".join(node.value["name"] for node in merged.config.value[f"{kind}s"])
+    raise ConfigException(f"it has no {kind} {name}" + (f", only {known}" if known else ""))
 
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno >= logging.ERROR and record.module == "kube_config":
-            raise GputuiError(f"the kubeconfig's credential plugin failed: {record.getMessage()}")
+
+def _impersonation(user: Json) -> tuple[tuple[str, str], ...]:
+    """The library ignores these, and would act with more rights than kubectl."""
+    headers = [("Impersonate-User", user.get("as", "")), ("Impersonate-Uid", user.get("as-uid", ""))]
+    headers += [("Impersonate-Group", group) for group in user.get("as-groups") or ()]
+    return tuple((name, value) for name, value in headers if value)
 
 
-logging.getLogger().addHandler(_CredentialErrors())
-urllib3.disable_warnings()
+def _set_proxy(configuration: Any, cluster: Json) -> None:
+    """As in Go: NO_PROXY does not apply to proxy-url, nor HTTPS_PROXY to this machine."""
+    if cluster.get("proxy-url"):
+        configuration.no_proxy = ""
+    elif _LOOPBACK.fullmatch(urllib3.util.parse_url(configuration.host).host or ""):
+        configuration.proxy = None
+    proxy = urllib3.util.parse_url(configuration.proxy or "")
+    if proxy.auth and proxy.scheme in ("http", "https"):
+        configuration.proxy_headers = urllib3.make_headers(proxy_basic_auth=unquote(proxy.auth))
+
+
+def _open(merged: Any, chosen: str) -> Connection:
+    context, _ = _entry(merged, "context", chosen)
+    cluster, cluster_folder = _entry(merged, "cluster", context.get("cluster"))
+    user, user_folder = _entry(merged, "user", context.get("user"))
+    credential = Credential()
+    if (plugin := user.pop("exec", None)) and not (user.get("token") or user.get("tokenFile")):
+        credential = credential_plugin.obtain(plugin, user_folder, cluster, cluster_folder)
+        user |= credential.as_user()
+    # The library would look for these beside the cluster's file.
+    user |= {key: str(user_folder / user[key]) for key in ("client-certificate", "client-key") if user.get(key)}
+    configuration = Configuration()
+    KubeConfigLoader(merged.config, active_context=chosen, config_base_path=None).load_and_set(configuration)
+    _set_proxy(configuration, cluster)
+    configuration.connection_pool_maxsize = 24
+    configuration.keep_alive = True
+    try:
+        pool = RESTClientObject(configuration).pool_manager
+    except ImportError:
+        raise ConfigException("its SOCKS proxy needs the PySocks package") from None
+    return Connection(chosen, cluster["server"].rstrip("/"), pool, configuration, _impersonation(user), credential)
 
 
 def connect(kubeconfig: str | None, context: str | None) -> Connection:
@@ -62,13 +111,8 @@ def connect(kubeconfig: str | None, context: str | None) -> Connection:
         chosen = context or next(filter(None, (c.get("current-context") for c in merged.config_files.values())), None)
         if not chosen:
             raise GputuiError(f"{paths} sets no current context; pass --context")
-        configuration = Configuration()
-        KubeConfigLoader(merged.config, active_context=chosen, config_base_path=None).load_and_set(configuration)
-        configuration.connection_pool_maxsize = 24
-        configuration.keep_alive = True
-        pool = RESTClientObject(configuration).pool_manager
+        return _open(merged, chosen)
     except (ConfigException, OSError, yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError) as error:
         # A YAML error quotes the line, which may hold a key.
         why = "it is not valid YAML" if isinstance(error, yaml.YAMLError) else str(error)
         raise GputuiError(f"cannot use the kubeconfig {paths}: {why}") from None
-    return Connection(chosen, configuration.host.rstrip("/"), pool, configuration)

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -20,6 +21,8 @@ from gputui.sources.host import Access, File
 
 LARGEST_FILE = 8 * 1024 * 1024
 RUN_FOLDER = "/run/gputui"
+# preexec_fn can deadlock among threads, but before Python 3.11 there is no other way.
+_OWN_GROUP: dict[str, Any] = {"process_group": 0} if sys.version_info >= (3, 11) else {"preexec_fn": os.setpgrp}
 
 
 class LocalHost:
@@ -43,7 +46,11 @@ class LocalHost:
         file = Path(path)
         if not file.is_file() or file.stat().st_size > LARGEST_FILE:
             raise OSError(f"{path} is not a regular file of at most {LARGEST_FILE >> 20} MiB")
-        return file.read_bytes().decode(errors="replace")
+        through_sudo = None
+        if self._sudo and not os.access(path, os.R_OK):
+            with suppress(GputuiError):
+                through_sudo = self.load(path)
+        return (through_sudo.content if through_sudo else file.read_bytes()).decode(errors="replace")
 
     def run(self, argv: Sequence[str], timeout: float = 10) -> Probe:
         return self._run(tuple(argv), timeout, self._sudo)
@@ -60,7 +67,7 @@ class LocalHost:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 env=os.environ | {"LC_ALL": "C", "PATH": search_path},
-                preexec_fn=os.setpgrp,
+                **_OWN_GROUP,
             )
         except OSError as error:
             status = MISSING_PROGRAM if isinstance(error, FileNotFoundError) else 126

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime
 from queue import SimpleQueue
@@ -64,13 +63,14 @@ class Monitor:
 
     def run(self) -> None:
         """Publishes readings until `stop`. A bug in any thread is raised here, so that nothing stale looks live."""
-        failure: Future[None] = Future()
+        failures: list[Exception] = []
 
         def guarded(work: Callable[..., None], *arguments: str) -> None:
             try:
                 work(*arguments)
             except Exception as error:
-                failure.set_exception(error)
+                failures.append(error)
+                self._changed.set()
 
         jobs = [
             *((self._follow, kind) for kind in self._kinds),
@@ -80,9 +80,9 @@ class Monitor:
         for job in jobs:
             threading.Thread(target=guarded, args=job, daemon=True).start()
         while not self._stopped.is_set():
-            if failure.done():
-                failure.result()
             self._changed.clear()
+            if failures:
+                raise failures[0]
             took = self._collector.clock.monotonic()
             self._publish(self._reading())
             took = self._collector.clock.monotonic() - took
@@ -196,7 +196,8 @@ class Monitor:
             if not stale:
                 self._request_logs(self._fleet)
         unread = any(key not in logs or log.text is None for key, log in self._logs.items())
-        return Reading(self._fleet, listing or unread or self._hosts is None, min(stale, default=None))
+        scanning = not stale and (listing or unread or self._hosts is None)
+        return Reading(self._fleet, scanning, min(stale, default=None))
 
     def _local_state(self, fleet: Fleet) -> object:
         """What the cluster shows of this host. When that changes, the host probably has too."""

@@ -59,14 +59,15 @@ class GputuiApp(App[None]):
     def on_mount(self) -> None:
         threading.Thread(target=self._observe, daemon=True).start()
         if not self.is_headless:
-            for number in (signal.SIGHUP, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, self._signalled, number)
+            # Not the loop's own handlers, which end with it: a repair may outlive the loop.
+            for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, partial(self._signalled, asyncio.get_running_loop()))
 
     def on_unmount(self) -> None:
         if self._monitor:
             self._monitor.stop()
 
-    def _signalled(self, number: int) -> None:
+    def _signalled(self, loop: asyncio.AbstractEventLoop, number: int, _: object) -> None:
         if number == signal.SIGHUP:
             # Writing to the lost terminal would fail, and keep the app from closing.
             for descriptor in (1, 2):
@@ -75,7 +76,8 @@ class GputuiApp(App[None]):
             self.repair.stop.hang_up()
         elif self.repair:
             self.repair.stop.request("gputui was told to terminate")
-        self.exit()
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(self.exit)
 
     def _observe(self) -> None:
         try:
@@ -188,10 +190,10 @@ class GputuiApp(App[None]):
 
 def run_app(connect: Callable[[], Session]) -> int:
     app = GputuiApp(connect)
-    app.run()
-    if app.repair and app.repair.thread.is_alive():
-        # sshd and the shell each send a hang-up.
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)
-        app.repair.stop.hang_up()
-        app.repair.thread.join()
+    try:
+        app.run()
+    finally:
+        if app.repair and app.repair.thread.is_alive():
+            app.repair.stop.hang_up()
+            app.repair.thread.join()
     return app.return_code or 0

@@ -42,6 +42,8 @@ class Remedy:
     needs_host = False
     # Undoing it unasked would be the more dangerous state.
     keep_on_failure = False
+    # It starts driver work itself, which on resuming would pass for someone else's.
+    moves_driver = False
     # The switches of Request that apply to it.
     options: tuple[str, ...] = ("smoke_test",)
 
@@ -72,7 +74,8 @@ class Remedy:
         rolls = any(isinstance(step, PatchObject) and step.ref.kind != "Node" for step in plan.steps)
         views = [view for view in site.fleet.gpu_nodes.values() if view.plugin] if rolls else [site.view]
         restarts = rolls or any(isinstance(step, RecreatePod) for step in plan.steps)
-        return [guards.no_gpu_fault(views)] if restarts else []
+        checks = [guards.no_gpu_fault(views)] if restarts else []
+        return checks + ([guards.nobody_else_at_work(views)] if restarts and not self.moves_driver else [])
 
     def checks(self, site: Site) -> list[Check]:
         checks = []

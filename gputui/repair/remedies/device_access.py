@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from gputui.evidence.host import MISSING_PROGRAM
 from gputui.evidence.objects import Pod
+from gputui.evidence.text import some
 from gputui.repair import config_edits, guards, proofs
 from gputui.repair.edits import Edit
 from gputui.repair.plan import Check, Plan
@@ -20,6 +21,7 @@ from gputui.repair.remedies.plugin_change import (
 )
 from gputui.repair.steps.base import Step
 from gputui.repair.steps.files import WriteFile
+from gputui.repair.steps.pods import EvictPods
 from gputui.repair.steps.services import ArmRevert, ControlService, RemoveSandboxes
 from gputui.stack import device_access, operator
 from gputui.stack.node import NodeView
@@ -165,6 +167,16 @@ class UseRunc(Remedy):
             view.host.text(path), _runc(view) or "runc", view.toolkit.low_level_runtimes
         )
         return self._switch(view, [rewrite(view, path, text, "Put runc first")])
+
+    def harm_checks(self, site: Site, plan: Plan) -> list[Check]:
+        """Resuming ends every pod under the NVIDIA runtime, also those that came after the approval."""
+        approved = {pod.uid for step in plan.steps if isinstance(step, EvictPods) for pod in step.pods}
+        pods = filter(is_evictable, _under_wrapper(site.view))
+        new = [pod.full_name for pod in pods if pod.metadata.uid not in approved]
+        checks = super().harm_checks(site, plan)
+        if any(isinstance(step, RemoveSandboxes) for step in plan.steps):
+            checks.append(guards.require("No new workloads", not new, f"{some(new)} came since; move them first"))
+        return checks
 
     def undo(self, site: Site, restores: list[Step], attempted: list[Step]) -> Draft:
         writes: list[Step] = [step for step in restores if isinstance(step, WriteFile)]

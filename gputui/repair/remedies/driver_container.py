@@ -56,6 +56,7 @@ class DisableDriverContainer(Remedy):
     proof = "the driver pod is gone, the validator passes, and the GPUs are allocatable and stay so"
     timeout = 600.0
     keep_on_failure = True
+    moves_driver = True
     options = ("all_nodes", "smoke_test")
 
     def guards(self, site: Site) -> Iterator[Check]:
@@ -91,7 +92,11 @@ class DisableDriverContainer(Remedy):
         return Draft(steps, notes, reach(view, _reached(site), "The driver container also stops on these nodes"))
 
     def harm_checks(self, site: Site, plan: Plan) -> list[Check]:
-        still_running = [view for view in _reached(site) if view.pod(Role.DRIVER) and not plan.undoing]
+        policy = site.view.shared.policy
+        # Once the switch is off, the harm is done or was none, and the rest only tidies up.
+        still_on = not plan.undoing and not (policy and policy.spec.driver.enabled is False)
+        views = [view for view in _reached(site) if view.labels.get(operator.DRIVER_LABEL) != "false"]
+        still_running = [view for view in views if still_on and view.pod(Role.DRIVER)]
         return super().harm_checks(site, plan) + ([_has_own_driver(still_running)] if still_running else [])
 
     def undo(self, site: Site, restores: list[Step], attempted: list[Step]) -> Draft:

@@ -56,16 +56,17 @@ def _new_config(view: NodeView) -> tuple[str, str] | None:
     return path, config_edits.containerd_with(view.host.text(path), runtime, files, engine.version)
 
 
-def _validation(view: NodeView) -> tuple[str, ...] | None:
+def _validation(view: NodeView, fragile: bool) -> list[Step]:
     """Generated configs can only be checked by the restart that generates them."""
     engine = view.engine
     if engine.distribution is not STOCK or (engine.kind == "docker" and (engine.version or (0,)) < (23,)):
-        return None
-    return {
+        return []
+    argv = {
         "containerd": ("containerd", "--config", STOCK.containerd_config, "config", "dump"),
         "cri-o": ("crio", "config"),
         "docker": ("dockerd", "--validate", "--config-file", DOCKER_CONFIG),
     }[engine.kind]
+    return [RunCheck(title="Check the configuration", argv=argv, fragile=fragile)]
 
 
 def _restart(view: NodeView, unit: str) -> Step:
@@ -117,9 +118,7 @@ class ConfigureRuntime(Remedy):
             title = f"Arm a timer that reverts this in {seconds} s unless the repair ends first"
             then = ("systemctl", "restart", unit)
             steps += [ArmRevert(title=title, seconds=seconds, files=(write,), then=then, temporary=True), write]
-        if argv := _validation(view):
-            steps.append(RunCheck(title="Check the configuration", argv=argv, fragile=bool(config)))
-        steps += [_restart(view, unit), *recreate(view, view.pod(Role.PLUGIN))]
+        steps += [*_validation(view, bool(config)), _restart(view, unit), *recreate(view, view.pod(Role.PLUGIN))]
         return Draft(steps, ["Pods cannot start or stop on this node while the engine restarts."])
 
     def undo(self, site: Site, restores: list[Step], attempted: list[Step]) -> Draft:
@@ -131,7 +130,7 @@ class ConfigureRuntime(Remedy):
         # The plugin is left running: an engine that is down could not recreate it.
         rest = [step for step in restores if not isinstance(step, WriteFile)]
         note = "Containers that are running keep their GPUs. New ones, the plugin's too, will not get any."
-        return Draft([*writes, _restart(view, restarts[0]), *rest], [note])
+        return Draft([*writes, *_validation(view, True), _restart(view, restarts[0]), *rest], [note])
 
     def pending(self, view: NodeView, plan: Plan) -> str | None:
         if not _serves(view, view.engine.runtimes):

@@ -86,9 +86,13 @@ class PatchObject(Step, frozen=True, kw_only=True):
 
     def _disown(self, world: World, current: Json) -> None:
         """Server-side apply, as in Helm 4 and Flux, refuses to change a field that another manager owns."""
-        removals = [{"op": "remove", "path": f"/metadata/managedFields/{i}"} for i, _ in _our_entries(current)]
-        if removals and self.ref.kind != "Node":
+        if self._must_disown(current):
+            removals = [{"op": "remove", "path": f"/metadata/managedFields/{i}"} for i, _ in _our_entries(current)]
             world.cluster.patch(self.ref, unless_changed(current, removals[::-1]))
+
+    def _must_disown(self, current: Json) -> bool:
+        """On a node, the entry tells our cordon from a later one."""
+        return self.ref.kind != "Node" and 0 < len(_our_entries(current)) < len(current["metadata"]["managedFields"])
 
     def in_effect(self, world: World) -> bool:
         return not self._outstanding(self._current(world))
@@ -111,7 +115,7 @@ class PatchObject(Step, frozen=True, kw_only=True):
         judged = [(edit, self._conflict(current, edit)) for edit in self._outstanding(current)]
         left = tuple(edit for edit, conflict in judged if not conflict)
         conflicts = tuple(dict.fromkeys(conflict for _, conflict in judged if conflict))
-        return Rebase(replace(self, edits=left) if left else None, conflicts)
+        return Rebase(replace(self, edits=left) if left or self._must_disown(current) else None, conflicts)
 
 
 class Cordon(PatchObject, frozen=True, kw_only=True):

@@ -38,6 +38,8 @@ def keep_logs(run: Run, pod: Pod) -> None:
             text = run.world.collector.read_log(LogKey.of(pod, status.name, previous))
             if isinstance(text, str):
                 run.keep(f"{pod.metadata.namespace}_{pod.name}_{status.name}{'.previous' * previous}.log", text)
+            elif text.status not in (400, 404):  # These mean that there is no log.
+                run.say(f"the log of {pod.full_name} could not be saved: {text}")
 
 
 class RecreatePod(Step, frozen=True, kw_only=True):
@@ -61,6 +63,8 @@ class RecreatePod(Step, frozen=True, kw_only=True):
 
     def rehearse(self, world: World) -> Rehearsal:
         pods = self._targets(world)
+        if self.after_generation:
+            self._rolled_out(world)  # For the right to ask.
         ref = Ref("Pod", self.pod or (pods[0].name if pods else self.daemonset.name), self.daemonset.namespace)
         world.cluster.delete(ref, pods[0].metadata.uid if pods else "gone", dry_run=True)
         return Rehearsal(self, kubectl("delete", ref) if pods else "")

@@ -28,7 +28,11 @@ def must_run(world: World, argv: Sequence[str], timeout: float = 30) -> str:
 
 
 def _is_active(world: World, unit: str) -> bool:
-    return world.host.run(["systemctl", "is-active", unit]).exit == 0
+    probe = world.host.run(["systemctl", "is-active", unit])
+    # Any other status, as from sudo or a time-out, is no answer.
+    if probe.exit not in (0, 3, 4):
+        raise StepFailed(f"cannot tell whether {unit} is active: {probe.complaint}")
+    return probe.exit == 0
 
 
 class HostStep(Step, frozen=True, kw_only=True):
@@ -116,6 +120,8 @@ class ArmRevert(HostStep, frozen=True, kw_only=True):
 
     def _script(self) -> str:
         lines = [f"rm -f {_REVERT_SCRIPT}"]
+        # With nothing of ours to take back, a service that runs is left running.
+        only_if_down = ["start" if word == "restart" else word for word in self.then]
         for write in self.files:
             assert write.after
             command, content = store_command(write.path, write.before)
@@ -123,7 +129,7 @@ class ArmRevert(HostStep, frozen=True, kw_only=True):
             lines += [
                 f'if [ "$(sha256sum <{shlex.quote(write.path)})" = {shlex.quote(ours)} ]; then',
                 f"printf %s {shlex.quote(content.decode())} | {shlex.join(command)}",
-                "else exit 0; fi",
+                f"else exec {shlex.join(only_if_down)}; fi",
             ]
         return "\n".join([*lines, shlex.join(self.then), ""])
 
@@ -151,7 +157,9 @@ class DisarmRevert(HostStep, frozen=True, kw_only=True):
     def apply(self, run: Run) -> None:
         if _is_active(run.world, f"{_REVERT_UNIT}.timer"):
             must_run(run.world, ["systemctl", "stop", f"{_REVERT_UNIT}.timer"])
+        run.wait(lambda: "the timed revert is running" if _is_active(run.world, f"{_REVERT_UNIT}.service") else None)
         run.world.host.store(_REVERT_SCRIPT, None)
 
     def in_effect(self, world: World) -> bool:
-        return not _is_active(world, f"{_REVERT_UNIT}.timer") and world.host.load(_REVERT_SCRIPT) is None
+        active = any(_is_active(world, f"{_REVERT_UNIT}.{kind}") for kind in ("timer", "service"))
+        return not active and world.host.load(_REVERT_SCRIPT) is None

@@ -7,9 +7,8 @@ from gputui.evidence.snapshot import LogKey
 from gputui.repair.steps.base import Run, StepFailed
 from gputui.repair.steps.objects import CreateObject
 from gputui.repair.steps.pods import pods_on
-from gputui.repair.world import World
+from gputui.repair.world import World, look_at
 from gputui.sources.cluster import Json
-from gputui.stack.fleet import Fleet
 from gputui.stack.node import NodeView
 from gputui.stack.pods import failure, short_status
 
@@ -26,12 +25,13 @@ class SmokeTest(CreateObject, frozen=True, kw_only=True):
         body = copy.deepcopy(self.body)
         if view and view.plugin:
             body["spec"]["containers"][0]["image"] = view.plugin.container.image
-            body["spec"]["runtimeClassName"] = view.plugin.pod.spec.runtime_class_name or None
+            if runtime_class := view.plugin.pod.spec.runtime_class_name:
+                body["spec"]["runtimeClassName"] = runtime_class
         return body
 
     def apply(self, run: Run) -> None:
         world = run.world
-        view = Fleet(world.collector.observe(only=self.node)).nodes.get(self.node)
+        view = look_at(world, self.node).nodes.get(self.node)
         started = world.cluster.get(self.ref) is not None
         if not started and (view is None or view.allocatable.get(self.resource, 0) <= view.used[self.resource]):
             run.say(f"skipped: no {self.resource} is free")
@@ -68,6 +68,7 @@ def smoke_test(view: NodeView) -> SmokeTest | None:
     container = {
         "name": "smoke",
         "image": plugin.container.image,
+        "imagePullPolicy": "IfNotPresent",
         "command": ["nvidia-smi", "-L"],
         "resources": {"limits": {resource: "1"}},
         "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},

@@ -1,5 +1,6 @@
 """The preview of a change, and its approval."""
 
+import signal
 import subprocess
 from collections.abc import Callable, Iterator
 from typing import ClassVar
@@ -124,8 +125,11 @@ class PlanScreen(DocumentScreen):
         self.focus_next()
 
     def action_sudo(self) -> None:
+        # Ctrl-C at the prompt is for sudo alone.
+        earlier = signal.signal(signal.SIGINT, lambda *_: None)
         with self.app.suspend():
             subprocess.run(SUDO_PROMPT, check=False)
+        signal.signal(signal.SIGINT, earlier)
         self._load()
 
     @on(Input.Changed)

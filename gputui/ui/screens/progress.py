@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import ClassVar
 
 from rich.console import Group, RenderableType
@@ -56,14 +57,15 @@ class ProgressScreen(DocumentScreen):
 
     def _later(self, callback: Callable[..., None], *arguments: object) -> None:
         if not self.stop.unattended and self.is_running:
-            self.call_later(callback, *arguments)
+            with suppress(RuntimeError):  # The app has just closed, which must not end the run.
+                self.call_later(callback, *arguments)
 
     def _note(self, progress: Progress) -> None:
         if self._events and self._events[-1].kind == "wait":
             self._events.pop()
-        if progress.kind in ("done", "failed"):
-            index = max(i for i, event in enumerate(self._events) if event.kind == "start")
-            self._events[index] = Progress(progress.kind, self._events[index].text)
+        begun = [index for index, event in enumerate(self._events) if event.kind == "start"]
+        if begun and progress.kind in ("done", "failed"):
+            self._events[begun[-1]] = Progress(progress.kind, self._events[begun[-1]].text)
         if progress.kind != "done":
             self._events.append(Progress("note", progress.text) if progress.kind == "failed" else progress)
         self._draw()
