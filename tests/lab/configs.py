@@ -48,7 +48,7 @@ kind: Policy
 omitStages: [RequestReceived]
 rules:
   - level: Request
-    users: [admin, guest]
+    users: [admin, guest, repairer, viewer]
     verbs: [create, update, patch, delete, deletecollection]
 """
 

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -109,6 +109,19 @@ class Lab:
         if check and process.returncode:
             raise LabError(f"{argv} exited {process.returncode}:\n{stdout}{stderr}")
         return subprocess.CompletedProcess(argv, process.returncode, stdout, stderr)
+
+    @contextlib.contextmanager
+    def background(
+        self, argv: Sequence[str | Path], env: Mapping[str, str] | None = None
+    ) -> Iterator[subprocess.Popen[str]]:
+        """A command on the node, with both its outputs in one pipe. It is killed if it outlasts the block."""
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(self.argv(argv, env), text=True, start_new_session=True, **pipes) as process:
+            try:
+                yield process
+            finally:
+                if process.poll() is None:
+                    os.killpg(process.pid, signal.SIGKILL)
 
     def read(self, path: str | Path) -> str:
         return self.run(["cat", path], check=True).stdout

@@ -16,6 +16,8 @@ DRIVER_VERSION = "570.133.20"
 KUBECONFIGS = Path("/etc/kubernetes")
 LOGS = Path("/var/log/lab")
 AUDIT_LOG = LOGS / "audit.log"
+# While this exists, the interrupter keeps gputui at its point.
+HOLD = Path("/tmp/hold")
 # The machine's /usr without the node's stand-ins and driver.
 PLAIN_USR = Path("/opt/machine/usr")
 

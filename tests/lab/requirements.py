@@ -11,7 +11,7 @@ from pathlib import Path
 from .layout import KUBERNETES_BIN
 
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
-SYSTEM_PROGRAMS = "busybox containerd ctr gcc ip nsenter openssl pivot_root runc sudo tmux unshare"
+SYSTEM_PROGRAMS = "busybox containerd ctr gcc ip nsenter openssl pivot_root ps runc setpriv sudo tmux unshare"
 KUBERNETES_PROGRAMS = "etcd helm kube-apiserver kube-controller-manager kube-scheduler kubectl kubelet"
 
 

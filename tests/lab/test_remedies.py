@@ -1,9 +1,11 @@
 """Each test breaks the real node, runs the installed command, and sees a GPU pod start."""
 
+import re
+
 import pytest
 
 from tests.lab import configs, scenarios
-from tests.lab.commands import advice, fix, gputui, is_cordoned, plugin_spec, roll_back, runs
+from tests.lab.commands import advice, fix, gputui, is_cordoned, leftovers, plugin_spec, roll_back, runs
 from tests.lab.standins import paths
 
 
@@ -13,7 +15,7 @@ def assert_recovered(lab, **pod_options):
     assert "paused" not in str(lab.get("node", lab.node)["metadata"]["labels"])
     gputui(lab, "diagnose", "--node", lab.node)
     lab.run_gpu_pod(**pod_options)
-    assert lab.get("leases", "-n", "kube-system", "-l", "app.kubernetes.io/managed-by=gputui")["items"] == []
+    assert leftovers(lab) == []
 
 
 def test_restart_plugin_brings_the_gpus_back_and_names_the_workload_to_recreate(lab):
@@ -149,7 +151,7 @@ def test_use_runc(lab):
     fix(lab, "--interrupt-workloads")
 
     assert_recovered(lab)
-    assert lab.read(paths.TOOLKIT_CONFIG).replace('"/usr/sbin/runc", ', "").replace('"/usr/bin/runc", ', "") == before
+    assert re.sub(r'(runtimes = \[)"[\w/]*runc", ', r"\1", lab.read(paths.TOOLKIT_CONFIG)) == before
     roll_back(lab, "--interrupt-workloads")
     assert lab.read(paths.TOOLKIT_CONFIG) == before
     assert not is_cordoned(lab)

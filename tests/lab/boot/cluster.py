@@ -13,7 +13,14 @@ from .systemd import Systemd, Unit
 
 PKI = KUBECONFIGS / "pki"
 # admin: the engineer. guest: no rights until a test binds a role. lab: the harness, which is not audited.
-USER_GROUPS = {"admin": "system:masters", "guest": "guests", "lab": "system:masters"}
+# viewer and repairer: the groups that the roles in deploy/ are bound to.
+USER_GROUPS = {
+    "admin": "system:masters",
+    "guest": "guests",
+    "lab": "system:masters",
+    "repairer": "gputui-repairers",
+    "viewer": "gputui-viewers",
+}
 HARNESS = f"--kubeconfig={KUBECONFIGS}/lab.conf"
 
 ETCD = "etcd --data-dir=/var/lib/etcd --unsafe-no-fsync --heartbeat-interval=10 --election-timeout=100"

@@ -12,6 +12,7 @@
 #define STATE "/run/lab/kernel/gpus"
 #define CLIENTS "/run/lab/kernel/clients"
 #define DENIED "/run/lab/device-rules/denied"
+#define HUNG "/run/lab/kernel/hung"
 #define MAX_GPUS 8
 #define MEMORY (23034ULL << 20)
 
@@ -53,6 +54,7 @@ static int check(const Gpu *gpu) {
 }
 
 int nvmlInit_v2(void) {
+    while (exists(HUNG)) usleep(100000);
     if (init_count) { init_count++; return SUCCESS; }
     if (exists(DENIED)) return UNKNOWN;
     FILE *state = exists("/dev/nvidiactl") ? fopen(STATE, "re") : NULL;

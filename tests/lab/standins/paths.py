@@ -13,8 +13,9 @@ REAL_RUNC = LAB / "runc"
 LENT_TO_CONTAINERS = LAB / "mounts.json"
 TOOLKIT_VERSION = LAB / "toolkit-version"
 
-# nvml.c names these two as well.
+# nvml.c names these three as well.
 KERNEL = Path("/run/lab/kernel")
+HUNG_DRIVER = KERNEL / "hung"
 DEVICE_RULES = Path("/run/lab/device-rules")
 
 SYSTEMD_SOCKET = Path("/run/lab/systemd.sock")

@@ -1,0 +1,32 @@
+# Everything that gputui reads. Members of the group gputui-viewers get it.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: gputui-view
+rules:
+  - apiGroups: [""]
+    resources: [nodes, pods, events]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [pods/log]
+    verbs: [get]
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    verbs: [get, list, watch]
+  - apiGroups: [node.k8s.io]
+    resources: [runtimeclasses]
+    verbs: [get, list, watch]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch]
+  - apiGroups: [nvidia.com]
+    resources: [clusterpolicies]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: gputui-view
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: gputui-view}
+subjects:
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: gputui-viewers}

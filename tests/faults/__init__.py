@@ -1,0 +1,1 @@
+"""Repairs under crashes and outside edits, on the simulated cluster."""

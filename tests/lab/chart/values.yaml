@@ -1,0 +1,3 @@
+image:
+  tag: v0.18.0
+deviceDiscoveryStrategy: null
