@@ -56,6 +56,8 @@ class Planner:
             return Check(name, "blocked", f"this changes files on {node}; run gputui on that node")
         if self.access == "granted":
             return Check(name, "passed", "as root")
+        if self.access == "through sudo":
+            return Check(name, "passed", "through sudo; if that took a password, losing this terminal stops the run")
         asks = self.access == "needs password"
         return Check(name, "blocked", "sudo needs your password" if asks else "it takes root, and sudo is not allowed")
 

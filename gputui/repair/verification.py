@@ -48,7 +48,9 @@ def conclude(run: Run, plan: Plan) -> tuple[Outcome, tuple[str, ...]]:
     """For a proof that holds: what is still left to do, and whether other nodes have suffered."""
     node, remedy = plan.request.node, REMEDIES[plan.request.remedy]
     if not remedy.repairs(plan):
-        return "fixed", (f"{node} is cordoned. That repairs nothing; a rollback lifts our cordon.",)
+        if any(isinstance(step, Cordon) for step in plan.steps):
+            return "fixed", (f"{node} is cordoned. That repairs nothing; a rollback lifts our cordon.",)
+        return "fixed", ("The change is made. It does not bring GPUs back by itself.",)
     others = [name for loss in plan.losses if loss.flag == "all-nodes" for name in loss.items]
     fleets: list[Fleet] = []
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gputui.evidence.host import Nvml, Probe
 
-Access = Literal["granted", "needs password", "denied"]
+Access = Literal["granted", "through sudo", "needs password", "denied"]
 
 
 class File(Struct, frozen=True):

@@ -101,7 +101,7 @@ class LocalHost:
             return "granted"
         probe = self._run(("sudo", "-n", "sh", "-c", ":"), 10)
         self._sudo = ("sudo", "-n", "--") if probe.exit == 0 else ()
-        return "granted" if self._sudo else "needs password" if "password" in probe.stderr else "denied"
+        return "through sudo" if self._sudo else "needs password" if "password" in probe.stderr else "denied"
 
     def _must(self, doing: str, argv: Sequence[str], stdin: bytes = b"") -> str:
         probe = self._run(tuple(argv), 30, self._sudo, stdin)

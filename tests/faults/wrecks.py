@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from gputui.demo.cluster import DemoCluster
 from gputui.demo.machine import Machine
-from gputui.demo.scenarios import LOCAL, world_of
+from gputui.demo.scenarios import world_of
+from gputui.demo.stage import LOCAL
 from gputui.session import Session
 from tests.faults import points
 from tests.simulated import Demo

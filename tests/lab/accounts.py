@@ -17,7 +17,7 @@ install -o ada -m 600 {KUBECONFIGS}/admin.conf {HOME}/kubeconfig
 chmod 755 {KUBECONFIGS}/pki
 cp /usr/bin/sudo /tmp/sudo && install -m 4755 /tmp/sudo /usr/bin/sudo
 install -m 644 /usr/libexec/sudo/sudoers.so /opt/lab/sudoers.so
-echo 'Path plugin_dir /opt/lab' >/etc/sudo.conf
+echo 'Path plugin_dir /opt/lab/' >/etc/sudo.conf
 mkdir /etc/pam.d
 printf 'auth required pam_unix.so\\naccount required pam_permit.so\\nsession required pam_permit.so\\n' >/etc/pam.d/sudo
 printf 'Defaults !fqdn, use_pty\\nada ALL=(ALL) ALL\\n' >/etc/sudoers

@@ -2,8 +2,19 @@
 
 import pytest
 
-from tests.lab import scenarios
-from tests.lab.commands import fix_arguments, gputui, is_cordoned, leftovers, module, roll_back, runs, terminal
+from tests.lab import accounts, scenarios
+from tests.lab.commands import (
+    fix_arguments,
+    gputui,
+    host_files,
+    is_cordoned,
+    leftovers,
+    module,
+    roll_back,
+    runs,
+    terminal,
+    timer_is_armed,
+)
 from tests.lab.layout import HOLD
 
 KUBELET_STOPPED = "after step ControlService Stop"
@@ -23,7 +34,10 @@ def start_use_runc(lab, window, front_end):
         window.wait_for("→ use-runc")
         window.press("f")
         window.wait_for("type the node's name")
-        window.press("Tab", lab.node, "Enter", "Enter")
+        window.press("Tab")
+        window.enter(lab.node)
+        # The focus shows only in colour, so Enter is repeated until it has reached Apply.
+        lab.wait_for(lambda: "Check the guards" in window.screen() or window.press("Enter"), "the run to start")
     lab.wait_for(lambda: lab.exists(HOLD), "the kubelet to be stopped")
 
 
@@ -85,3 +99,23 @@ def test_before_approval_a_hang_up_or_ctrl_c_changes_nothing(lab):
 
     lab.wait_for(lambda: "bin/gputui" not in lab.run(["ps", "-eo", "args"]).stdout, "gputui to exit", 20)
     assert (lab.writes(), runs(lab)) == ([], [])
+
+
+def test_a_hang_up_that_takes_sudos_ticket_stops_the_run_and_leaves_the_timer_armed(lab):
+    scenarios.crun_denies_devices(lab)
+    accounts.add_engineer(lab)
+    original = host_files(lab)
+    as_ada = {"XDG_STATE_HOME": f"{accounts.HOME}/.local/state"}
+    with terminal(lab, use_runc(lab, "command"), accounts.BECOME) as window:
+        window.wait_for("Password for ada")
+        window.enter(accounts.PASSWORD)
+        start_use_runc(lab, window, "command")
+
+        window.hang_up()
+        lab.run(["rm", HOLD], check=True)
+
+        lab.wait_for(lambda: runs(lab, env=as_ada)[0]["state"] == "stopped", "the run to stop")
+    assert timer_is_armed(lab)
+    roll_back(lab, env=as_ada)
+    assert lab.run(["systemctl", "is-active", "kubelet"]).returncode == 0
+    assert (host_files(lab), is_cordoned(lab), leftovers(lab)) == (original, False, [])

@@ -53,7 +53,7 @@ class HostStep(Step, frozen=True, kw_only=True):
 
 
 class RunCheck(HostStep, frozen=True, kw_only=True):
-    """A command that changes nothing, and stops the run if it fails."""
+    """A command that needs no undoing, and stops the run if it fails."""
 
     argv: tuple[str, ...]
 
