@@ -5,7 +5,15 @@ import click
 from gputui.cli import options
 
 
-@click.command()
+class _ListsRemedies(click.Command):
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from gputui.repair.remedies import REMEDIES
+
+        with formatter.section("Remedies"):
+            formatter.write_dl([(name, REMEDIES[name].title) for name in sorted(REMEDIES)])
+
+
+@click.command(cls=_ListsRemedies)
 @click.argument("remedy", required=False)
 @click.option("--node", required=True, metavar="NAME", help="The node to repair.")
 @options.approval
@@ -31,13 +39,7 @@ def fix(
     """Preview, apply and verify a remedy.
 
     Without REMEDY, takes the recommended one. Exits 0 if fixed or previewed, 1 if not or partly fixed, 2 on
-    bad usage, and 3 if blocked or declined. REMEDY is one of:
-
-    \b
-      restart-plugin      restart-validator       regenerate-cdi
-      pin-plugin-version  set-discovery-strategy  set-runtime-class
-      configure-runtime   protect-device-access   use-runc
-      drain-node          quarantine-node         disable-driver-container
+    bad usage, and 3 if blocked or declined.
     """
     from gputui.cli.conduct import conduct
     from gputui.repair.plan import Request

@@ -1,7 +1,7 @@
 """Edits to the text of host configuration files, which keep their comments, layout and line endings."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,8 +45,16 @@ def _put(document: Any, path: tuple[str, ...], value: object) -> None:
     document[path[-1]] = value
 
 
+def with_values(text: str | None, values: Mapping[tuple[str, ...], object]) -> str:
+    def change(document: Any) -> None:
+        for path, value in values.items():
+            _put(document, path, value)
+
+    return _edit_toml(text, change)
+
+
 def with_automatic_mode(text: str | None) -> str:
-    return _edit_toml(text, lambda document: _put(document, ("nvidia-container-runtime", "mode"), "auto"))
+    return with_values(text, {("nvidia-container-runtime", "mode"): "auto"})
 
 
 def with_runtime_first(text: str | None, runtime: str, present: list[str]) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 from gputui.repair.remedies import REMEDIES
-from tests.faults.wrecks import clone, leftovers, wrecks_of
+from tests.faults.wrecks import clone, hands_over, leftovers, wrecks_of
 from tests.simulated import CURES
 
 every_remedy = pytest.mark.parametrize("remedy", REMEDIES)
@@ -32,6 +32,7 @@ def test_a_killed_repair_is_resumed_to_the_fixed_state_or_rolled_back_to_the_ori
     original, preview = world.configuration(), world.preview(remedy, smoke_test=True)
     unbroken, wrecks = wrecks_of(world, lambda: world.execute(preview), folders)
     fixed, causes = world.configuration(), world.causes()
+    restored = [original, fixed] if hands_over(preview.plan) else [original]
     assert_covers(wrecks, preview)
 
     unrecorded, *interrupted, ended = wrecks
@@ -45,14 +46,16 @@ def test_a_killed_repair_is_resumed_to_the_fixed_state_or_rolled_back_to_the_ori
         assert (resumed.configuration(), resumed.causes(), leftovers(resumed)) == (fixed, causes, []), wreck.points
         for each in (resumed, rolled_back):
             assert each.roll_back().outcome == "rolled back", wreck.points
-            assert (each.configuration(), leftovers(each)) == (original, []), wreck.points
+            assert (each.configuration() in restored, leftovers(each)) == (True, []), wreck.points
 
 
 @every_remedy
 @pytest.mark.parametrize("command", ["resume", "rollback"])
 def test_a_killed_rollback_ends_in_the_original_state(demo, folders, remedy, command):
     world = demo(CURES[remedy])
-    original, repair = world.configuration(), world.fix(remedy)
+    original, planned = world.configuration(), world.preview(remedy)
+    repair = world.execute(planned)
+    original = world.configuration() if hands_over(planned.plan) else original
     preview = world.session.preview_rollback("last")
     _, wrecks = wrecks_of(world, lambda: world.execute(preview), folders)
     assert_covers(wrecks, preview)

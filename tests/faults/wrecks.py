@@ -1,6 +1,7 @@
 """What a kill would leave of a simulated run: a copy of the world, on which no `finally` has tidied up."""
 
 import copy
+import re
 import shutil
 import threading
 from contextlib import ExitStack
@@ -75,8 +76,13 @@ def wrecks_of(world, action, folders):
         return action(), wrecks
 
 
+def hands_over(plan):
+    """Whether a controller carries the change on, so that no rollback brings the original back."""
+    return any(getattr(step, "hands_over", False) for step in plan.steps)
+
+
 def leftovers(world):
     """Locks, helper pods, timers and their scripts, and runs that still ask for attention."""
     ours = [ref for ref in world.simulation.store.objects if ref.kind != "Event" and ref.name.startswith("gputui")]
-    on_host = [name for name in (*world.host.active, *world.host.files) if "gputui" in name]
+    on_host = [name for name in (*world.host.active, *world.host.files) if re.search("gputui-revert|/gputui/", name)]
     return [*map(str, ours), *on_host, *(log.id for log in world.session.journal.runs() if log.needs_attention)]

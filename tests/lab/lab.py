@@ -99,7 +99,12 @@ class Lab:
         """Runs a command on the node, as its root and the cluster's `admin`."""
         pipe = subprocess.PIPE
         with subprocess.Popen(
-            self.argv(argv, env), stdin=pipe, stdout=pipe, stderr=pipe, text=True, start_new_session=True
+            self.argv(argv, env),
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            errors="backslashreplace",
+            start_new_session=True,
         ) as process:
             try:
                 stdout, stderr = process.communicate(input, timeout)

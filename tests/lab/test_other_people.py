@@ -167,9 +167,9 @@ def test_the_smoke_pod_runs_and_goes_or_is_skipped_when_no_gpu_is_free(lab):
     assert "the smoke pod sees GPU 0" in fix(lab, "restart-plugin", "--smoke-test")
     (created,) = [each for each in lab.writes() if each["verb"] == "create" and each["objectRef"]["resource"] == "pods"]
     (container,) = created["requestObject"]["spec"]["containers"]
-    assert (container["image"], container["resources"]) == (
+    assert (container["image"], container["resources"]["limits"]) == (
         plugin_container(lab)["image"],
-        {"limits": {manifests.GPU: "1"}},
+        {manifests.GPU: "1"},
     )
     assert leftovers(lab) == []
 

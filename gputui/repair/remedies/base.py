@@ -11,10 +11,11 @@ from gputui.repair.plan import Check, Plan, Request
 from gputui.repair.steps.base import Loss, Step
 from gputui.repair.steps.files import WriteFile
 from gputui.repair.steps.objects import CORDON_REASON, UNSCHEDULABLE, Cordon, PatchObject
-from gputui.repair.steps.pods import Evictee, EvictPods, RecreatePod
+from gputui.repair.steps.pods import AwaitDriverPodGone, Evictee, EvictPods, RecreatePod
 from gputui.sources.host import File
 from gputui.stack.fleet import Fleet
 from gputui.stack.node import NodeView
+from gputui.stack.roles import Role
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,15 @@ class Draft:
     checks: list[Check] = field(default_factory=list)
 
 
+def _moves_driver(site: Site, plan: Plan) -> bool:
+    """Driver work that the plan starts itself would pass for someone else's."""
+    drivers = {Ref.to(each) for each in site.view.shared.daemonsets.get(Role.DRIVER, ())}
+    return any(
+        isinstance(step, AwaitDriverPodGone) or (isinstance(step, RecreatePod) and step.daemonset in drivers)
+        for step in plan.steps
+    )
+
+
 class Remedy:
     id: str
     title: str
@@ -42,8 +52,6 @@ class Remedy:
     needs_host = False
     # Undoing it unasked would be the more dangerous state.
     keep_on_failure = False
-    # It starts driver work itself, which on resuming would pass for someone else's.
-    moves_driver = False
     # The switches of Request that apply to it.
     options: tuple[str, ...] = ("smoke_test",)
 
@@ -75,7 +83,7 @@ class Remedy:
         views = [view for view in site.fleet.gpu_nodes.values() if view.plugin] if rolls else [site.view]
         restarts = rolls or any(isinstance(step, RecreatePod) for step in plan.steps)
         checks = [guards.no_gpu_fault(views)] if restarts else []
-        return checks + ([guards.nobody_else_at_work(views)] if restarts and not self.moves_driver else [])
+        return checks + ([guards.nobody_else_at_work(views)] if restarts and not _moves_driver(site, plan) else [])
 
     def checks(self, site: Site) -> list[Check]:
         checks = []

@@ -33,7 +33,6 @@ class DrainNode(Remedy):
     title = "Cordon the node and evict its pods"
     proof = "the pods are gone; after driver work, also that the driver is up and the GPUs are allocatable"
     timeout = 1200.0
-    moves_driver = True
     options = ("all_pods",)
 
     def guards(self, site: Site) -> Iterator[Check]:

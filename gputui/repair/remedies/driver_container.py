@@ -56,7 +56,6 @@ class DisableDriverContainer(Remedy):
     proof = "the driver pod is gone, the validator passes, and the GPUs are allocatable and stay so"
     timeout = 600.0
     keep_on_failure = True
-    moves_driver = True
     options = ("all_nodes", "smoke_test")
 
     def guards(self, site: Site) -> Iterator[Check]:

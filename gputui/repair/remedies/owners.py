@@ -9,11 +9,15 @@ from gputui.repair.steps.base import Loss
 from gputui.repair.steps.objects import PatchObject
 from gputui.sources.cluster import Json
 from gputui.stack.node import NodeView
+from gputui.stack.operator import UPGRADE_LABEL
 from gputui.stack.owners import keeper_of
 
 
 def patch(target: Object, title: str, edits: Sequence[Edit]) -> PatchObject:
-    return PatchObject(title=title, ref=Ref.to(target), uid=target.metadata.uid, edits=tuple(edits))
+    hands_over = all(edit.path[-1] == UPGRADE_LABEL for edit in edits)
+    return PatchObject(
+        title=title, ref=Ref.to(target), uid=target.metadata.uid, edits=tuple(edits), hands_over=hands_over
+    )
 
 
 def lasting_change(target: Object, edits: Sequence[Edit], helm_values: Json) -> list[str]:

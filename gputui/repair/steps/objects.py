@@ -39,6 +39,12 @@ class PatchObject(Step, frozen=True, kw_only=True):
     uid: str
     edits: tuple[Edit, ...]
     bound: bool = False
+    # The fields ask a controller to act. Once it has moved them on, there is nothing to redo or to undo.
+    hands_over: bool = False
+
+    @property
+    def permanent_effect(self) -> str | None:
+        return "What a controller has taken up cannot be called back." if self.hands_over else None
 
     def _current(self, world: World) -> Json:
         current = world.cluster.get(self.ref)
@@ -47,6 +53,8 @@ class PatchObject(Step, frozen=True, kw_only=True):
         return current
 
     def _outstanding(self, current: Json) -> list[Edit]:
+        if self.hands_over and self.bound:
+            return [edit for edit in self.edits if lookup(current, edit.path) == edit.before]
         return [edit for edit in self.edits if lookup(current, edit.path) != edit.after]
 
     def _check_accepted(self, result: Json) -> None:
@@ -94,8 +102,9 @@ class PatchObject(Step, frozen=True, kw_only=True):
         """On a node, the entry tells our cordon from a later one."""
         return self.ref.kind != "Node" and 0 < len(_our_entries(current)) < len(current["metadata"]["managedFields"])
 
-    def in_effect(self, world: World) -> bool:
-        return not self._outstanding(self._current(world))
+    def in_effect(self, world: World) -> bool | None:
+        # A controller that has failed again puts the old value back.
+        return None if self.hands_over else not self._outstanding(self._current(world))
 
     def inverse(self) -> Step:
         undone = tuple(Edit(edit.path, edit.before, edit.after, edit.existed) for edit in reversed(self.edits))
