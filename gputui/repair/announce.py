@@ -1,6 +1,7 @@
 """Tells the next shift who did what to a node, and where the journal is."""
 
 from gputui.evidence.objects import Ref
+from gputui.evidence.text import plain
 from gputui.repair.edits import Edit, json_patch
 from gputui.repair.plan import Check, Plan
 from gputui.repair.world import World
@@ -11,7 +12,7 @@ LAST_REPAIR = "gputui/last-repair"
 
 def announce(world: World, plan: Plan, run: str, state: str, dry_run: bool = False) -> None:
     ref, now = Ref("Node", plan.request.node), f"{world.clock.now():%Y-%m-%dT%H:%M:%SZ}"
-    message = f"{plan.request.remedy}: {state}, at {now} by {world.who}; run {run} in {world.state_folder}"
+    message = plain(f"{plan.request.remedy}: {state}, at {now} by {world.who}; run {run} in {world.state_folder}")
     node = world.cluster.get(ref) or {}
     annotation = Edit(("metadata", "annotations", LAST_REPAIR), message)
     world.cluster.patch(ref, json_patch(node, [annotation]), dry_run)

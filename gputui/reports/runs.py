@@ -49,9 +49,9 @@ def as_json(logs: list[RunLog]) -> str:
             first, last = log.passes[0], log.passes[-1].ended
             fields |= {
                 "remedy": first.plan.request.remedy,
-                "node": first.plan.request.node,
-                "context": first.began.context,
-                "by": first.began.who,
+                "node": plain(first.plan.request.node),
+                "context": plain(first.began.context),
+                "by": plain(first.began.who),
                 "started": first.began.at,
                 "outcome": first.judged.outcome if first.judged else None,
                 "details": last.details if last else (),

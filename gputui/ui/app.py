@@ -16,7 +16,7 @@ from gputui.diagnosis.findings import Finding
 from gputui.repair.assessment import Assessment
 from gputui.repair.plan import Preview, Request
 from gputui.session import Session
-from gputui.sources.monitor import Monitor, Reading
+from gputui.sources.monitor import Reading
 from gputui.stack.attention import most_telling_log
 from gputui.ui.screens.base import LiveScreen
 from gputui.ui.screens.finding import FindingScreen
@@ -28,6 +28,7 @@ from gputui.ui.screens.node import NodeScreen
 from gputui.ui.screens.plan import PlanScreen
 from gputui.ui.screens.progress import ProgressScreen
 from gputui.ui.screens.remedies import RemediesScreen
+from gputui.viewing import Viewer, Watcher
 
 
 class GputuiApp(App[None]):
@@ -42,16 +43,22 @@ class GputuiApp(App[None]):
         Binding("ctrl+r", "refresh", show=False),
     ]
 
-    def __init__(self, connect: Callable[[], Session]) -> None:
+    def __init__(self, connect: Callable[[], Viewer]) -> None:
         super().__init__()
         self._connect = connect
-        self._monitor: Monitor | None = None
+        self._monitor: Watcher | None = None
         self._latest: tuple[Assessment, Reading] | None = None
-        self.session: Session | None = None
+        self.session: Viewer | None = None
         self.assessment: Assessment | None = None
         self.reading: Reading | None = None
         self.reminders: list[str] = []
         self.repair: ProgressScreen | None = None
+
+    @property
+    def live(self) -> Session:
+        """For the screens that repair, which a recording never opens."""
+        assert isinstance(self.session, Session)
+        return self.session
 
     def get_default_screen(self) -> FleetScreen:
         return FleetScreen()
@@ -149,14 +156,13 @@ class GputuiApp(App[None]):
             self.push_screen(RemediesScreen(node))
 
     def open_plan(self, node: str | None, remedy: str) -> None:
-        if node:
+        if not isinstance(self.session, Session):
+            self.notify("A recording cannot be repaired. Run gputui on the cluster.")
+        elif node:
             self.push_screen(PlanScreen(Request(remedy, node)))
 
     def open_rollback(self, run: str, resume: bool = False) -> None:
-        assert self.session
-        self.push_screen(
-            PlanScreen(partial(self.session.preview_resume if resume else self.session.preview_rollback, run))
-        )
+        self.push_screen(PlanScreen(partial(self.live.preview_resume if resume else self.live.preview_rollback, run)))
 
     def start_run(self, subject: Request | Callable[[], Preview], preview: Preview, approved: set[str]) -> None:
         def preview_again(changed: Preview) -> None:
@@ -181,14 +187,14 @@ class GputuiApp(App[None]):
             self._monitor.refresh()
 
     def action_history(self) -> None:
-        if self.session:
+        if isinstance(self.session, Session):
             self.push_screen(HistoryScreen())
 
     def action_help(self) -> None:
         self.push_screen(HelpScreen())
 
 
-def run_app(connect: Callable[[], Session]) -> int:
+def run_app(connect: Callable[[], Viewer]) -> int:
     app = GputuiApp(connect)
     try:
         app.run()

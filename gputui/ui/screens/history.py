@@ -29,8 +29,7 @@ class HistoryScreen(LiveScreen):
         yield VerticalScroll(self._story, classes="panel document")
 
     def on_screen_resume(self) -> None:
-        assert self.gputui.session
-        journal = self.gputui.session.journal
+        journal = self.gputui.live.journal
         self.in_background(journal.runs, self._list, lambda error: self._story.update(mark("failed", str(error))))
 
     def _list(self, logs: list[RunLog]) -> None:

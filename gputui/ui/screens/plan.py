@@ -73,8 +73,7 @@ class PlanScreen(DocumentScreen):
             self._load()
 
     def _load(self) -> None:
-        session, subject = self.gputui.session, self._subject
-        assert session
+        session, subject = self.gputui.live, self._subject
         self._settle(None, mark("waiting", "Asking the guards, and trying the change in a dry run…"), "")
 
         def shown(preview: Preview) -> None:

@@ -44,8 +44,7 @@ class ProgressScreen(DocumentScreen):
         self.thread.start()
 
     def _run(self) -> None:
-        assert self.gputui.session
-        app, session = self.gputui, self.gputui.session
+        app, session = self.gputui, self.gputui.live
         try:
             result = session.execute(self._preview, self._approved, lambda p: self._later(self._note, p), self.stop)
         except GputuiError as error:
