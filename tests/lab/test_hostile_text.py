@@ -61,8 +61,8 @@ def test_hostile_text_stays_text(lab):
         ]:
             app.press(*keys)
             assert MARKUP in app.wait_for(shown)
-        raw = lab.run(["sh", "-c", "grep -a -c -P 'taken|dGFrZW4|hunter2|\\x{202e}|\\x{9b}' /tmp/raw; wc -c </tmp/raw"])
-        hits, size = map(int, raw.stdout.split())
-        assert (hits, size > 0) == (0, True)
+        raw = lab.read("/tmp/raw")
+        assert "Evidence" in raw
+        assert re.findall(".{0,30}(?:\x1b]0;|\x1b]52|hunter2|[\u202e\x9b]).{0,30}", raw) == []
     assert not lab.exists("/tmp/ran")
     assert not lab.exists("/root/ran")
