@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 from gputui.repair.journal import Began, RunWriter
 from gputui.repair.steps import AnyStep
+from gputui.repair.steps.objects import PatchObject
 
 
 def around(owner, method, describe, reached):
@@ -33,11 +34,17 @@ def _step(step, run):
     return f"step {type(step).__name__} {step.title}"
 
 
+def _disowning(step, world, current):
+    """The second write of a patch."""
+    return None if step.ref.kind == "Node" else f"disowning {step.ref}"
+
+
 @contextmanager
 def watching(reached):
     """Calls `reached` with the name of each point before and after every journal write and every step."""
     with ExitStack() as stack:
         stack.enter_context(around(RunWriter, "append", _record, reached))
+        stack.enter_context(around(PatchObject, "_disown", _disowning, reached))
         for kind in get_args(AnyStep):
             if "apply" in vars(kind):
                 stack.enter_context(around(kind, "apply", _step, reached))

@@ -22,7 +22,7 @@ from tests.faults.points import watching
 from tests.lab.layout import HOLD
 
 # Nothing happens between these and the point before them.
-SAME_AS_THE_LAST = re.compile(r"before (step|record \d+ (Done|Released|Intent [1-9]))")
+SAME_AS_THE_LAST = re.compile(r"after disowning|before (step|record \d+ (Done|Released|Intent [1-9]))")
 
 
 def run(arguments, reached):

@@ -122,6 +122,20 @@ def test_a_second_engineer_is_told_who_holds_the_node_until_the_lease_expires(la
     assert (is_cordoned(lab), leftovers(lab)) == (False, [])
 
 
+def test_a_run_renews_its_lease_and_stops_if_it_loses_it(lab):
+    scenarios.xid_79(lab)
+    lease = ("-n", "kube-system", "lease/gputui-node-gpu-1")
+
+    with held_at(lab, "after record 1 Done 0", *fix_arguments(lab)) as finish:
+        first = lab.get(*lease)["spec"]["renewTime"]
+        lab.wait_for(lambda: lab.get(*lease)["spec"]["renewTime"] != first, "a renewal", 30)
+        lab.kubectl("patch", *lease, "--type=merge", "--patch", '{"spec": {"holderIdentity": "grace"}}')
+        lab.kubectl("uncordon", lab.node)
+        assert "being repaired by grace" in " ".join(finish(status=1).partition("STOPPED")[2].split())
+
+    assert lab.get(*lease)["spec"]["holderIdentity"] == "grace"
+
+
 def test_a_run_is_rolled_back_only_in_its_own_cluster_whatever_the_context_is_called(lab):
     scenarios.xid_79(lab)
     fix(lab)

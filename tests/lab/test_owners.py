@@ -39,6 +39,7 @@ def test_helm_upgrades_after_a_fix_and_after_its_rollback(lab, apply):
 
     scenarios.wait_for_back_off(lab, scenarios.HELM_PLUGIN)
     kill_at(lab, "before record 1 Judged", *fix_arguments(lab, "pin-plugin-version"))
+    kill_at(lab, "before disowning", "rollback", "last", "--yes")
     roll_back(lab)
     helm_upgrade(lab, apply, "--set=image.tag=v0.16.2")
     assert image_tag(lab) == "v0.16.2"

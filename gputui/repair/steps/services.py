@@ -74,6 +74,9 @@ class ControlService(HostStep, frozen=True, kw_only=True):
         return Rehearsal(self, shlex.join(["systemctl", self.action, self.unit]))
 
     def apply(self, run: Run) -> None:
+        if self.action != "stop" and not _is_active(run.world, self.unit):
+            # A unit that has crashed over and over is refused until its start limit is reset.
+            run.world.host.run(["systemctl", "reset-failed", self.unit])
         must_run(run.world, ["systemctl", self.action, self.unit], _SERVICE_PATIENCE)
         if self.action != "stop":
             run.wait(lambda: None if _is_active(run.world, self.unit) else f"{self.unit} is not active")

@@ -30,7 +30,9 @@ def show(unit: str, wanted: list[str]) -> str:
 
 def main(argv: list[str]) -> int | str:
     parser = argparse.ArgumentParser(prog="systemctl")
-    parser.add_argument("verb", choices=["show", "is-active", "start", "stop", "restart", "daemon-reload"])
+    parser.add_argument(
+        "verb", choices=["show", "is-active", "start", "stop", "restart", "reset-failed", "daemon-reload"]
+    )
     parser.add_argument("units", nargs="*")
     parser.add_argument("-p", "--property", action="append", default=[])
     parser.add_argument("-q", "--quiet", action="store_true")
@@ -55,7 +57,7 @@ def main(argv: list[str]) -> int | str:
             state = ask(args.verb, unit)
             if state is None:
                 return f"Failed to {args.verb} {unit}.service: Unit {unit}.service not found."
-            if state == "failed":
+            if state == "failed" and args.verb != "reset-failed":
                 return f"Job for {unit}.service failed because the control process exited with error code."
     return 0
 
