@@ -109,6 +109,7 @@ def test_set_discovery_strategy_where_it_cannot_help_is_rolled_back_and_pinning_
     assert "ERROR_LIBRARY_NOT_FOUND" in output
     assert plugin_spec(lab) == before
     assert [(run["outcome"], run["state"]) for run in runs(lab)] == [("not fixed", "rolled back")]
+    scenarios.wait_for_back_off(lab, scenarios.STATIC_PLUGIN)
     fix(lab)
     assert_recovered(lab)
     roll_back(lab)

@@ -145,13 +145,14 @@ def test_a_webhook_that_rejects_or_alters_the_patch(lab):
             lambda: "change freeze" in lab.run(["gputui", *fix_arguments(lab, "--dry-run")]).stderr, "the webhook"
         )
         set_mood("alter")
-        assert "does not keep" in fix(lab, status=3)
+        assert "does not keep" in fix(lab, "pin-plugin-version", status=3)
         assert lab.writes() == []
 
         set_mood("alter-unless-dry-run")
-        assert "does not keep" in fix(lab, status=1)
+        assert "does not keep" in fix(lab, "pin-plugin-version", status=1)
+        assert "gputui" not in lab.kubectl("get", "daemonsets", "-A", "--show-managed-fields", "-o", "json")
         set_mood("")
-        with held_at(lab, "before step PatchObject", *fix_arguments(lab)) as finish:
+        with held_at(lab, "before step PatchObject", *fix_arguments(lab, "pin-plugin-version")) as finish:
             set_mood("reject")
             assert "change freeze" in finish(status=1)
     assert [run["outcome"] for run in runs(lab)] == ["not fixed", "not fixed"]

@@ -82,8 +82,8 @@ class PatchObject(Step, frozen=True, kw_only=True):
                 if outstanding:
                     operations = unless_changed(current, edits.json_patch(current, outstanding))
                     current = run.world.cluster.patch(self.ref, operations)
-                    self._check_accepted(current)
                 self._disown(run.world, current)
+                self._check_accepted(current)
             except ClusterError as error:
                 if error.status not in (409, 422) or self._current(run.world) == current:
                     raise
