@@ -1,17 +1,21 @@
 """Each test breaks the real node, runs the installed command, and sees a GPU pod start."""
 
+import re
+
 import pytest
 
 from tests.lab import configs, scenarios
-from tests.lab.commands import advice, fix, gputui, is_cordoned, plugin_spec, roll_back, runs
+from tests.lab.commands import advice, fix, gputui, is_cordoned, leftovers, plugin_spec, roll_back, runs
 from tests.lab.standins import paths
 
 
 def assert_recovered(lab, **pod_options):
     assert lab.allocatable() == 2
+    assert not is_cordoned(lab)
+    assert "paused" not in str(lab.get("node", lab.node)["metadata"]["labels"])
     gputui(lab, "diagnose", "--node", lab.node)
     lab.run_gpu_pod(**pod_options)
-    assert lab.get("leases", "-n", "kube-system", "-l", "app.kubernetes.io/managed-by=gputui")["items"] == []
+    assert leftovers(lab) == []
 
 
 def test_restart_plugin_brings_the_gpus_back_and_names_the_workload_to_recreate(lab):
@@ -105,6 +109,7 @@ def test_set_discovery_strategy_where_it_cannot_help_is_rolled_back_and_pinning_
     assert "ERROR_LIBRARY_NOT_FOUND" in output
     assert plugin_spec(lab) == before
     assert [(run["outcome"], run["state"]) for run in runs(lab)] == [("not fixed", "rolled back")]
+    scenarios.wait_for_back_off(lab, scenarios.STATIC_PLUGIN)
     fix(lab)
     assert_recovered(lab)
     roll_back(lab)
@@ -147,7 +152,7 @@ def test_use_runc(lab):
     fix(lab, "--interrupt-workloads")
 
     assert_recovered(lab)
-    assert lab.read(paths.TOOLKIT_CONFIG).replace('"/usr/sbin/runc", ', "").replace('"/usr/bin/runc", ', "") == before
+    assert re.sub(r'(runtimes = \[)"[\w/]*runc", ', r"\1", lab.read(paths.TOOLKIT_CONFIG)) == before
     roll_back(lab, "--interrupt-workloads")
     assert lab.read(paths.TOOLKIT_CONFIG) == before
     assert not is_cordoned(lab)
@@ -173,7 +178,6 @@ def test_drain_node_unblocks_a_driver_upgrade(lab):
 
     fix(lab, "--interrupt-workloads", "--delete-emptydir-data")
 
-    assert not is_cordoned(lab)
     assert_recovered(lab)
     evictions = [each for each in lab.writes() if each["objectRef"].get("subresource") == "eviction"]
     assert [each["objectRef"]["name"].partition("-")[0] for each in evictions] == ["trainer"]

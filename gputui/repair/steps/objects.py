@@ -39,6 +39,12 @@ class PatchObject(Step, frozen=True, kw_only=True):
     uid: str
     edits: tuple[Edit, ...]
     bound: bool = False
+    # The fields ask a controller to act. Once it has moved them on, there is nothing to redo or to undo.
+    hands_over: bool = False
+
+    @property
+    def permanent_effect(self) -> str | None:
+        return "What a controller has taken up cannot be called back." if self.hands_over else None
 
     def _current(self, world: World) -> Json:
         current = world.cluster.get(self.ref)
@@ -47,6 +53,8 @@ class PatchObject(Step, frozen=True, kw_only=True):
         return current
 
     def _outstanding(self, current: Json) -> list[Edit]:
+        if self.hands_over and self.bound:
+            return [edit for edit in self.edits if lookup(current, edit.path) == edit.before]
         return [edit for edit in self.edits if lookup(current, edit.path) != edit.after]
 
     def _check_accepted(self, result: Json) -> None:
@@ -74,8 +82,8 @@ class PatchObject(Step, frozen=True, kw_only=True):
                 if outstanding:
                     operations = unless_changed(current, edits.json_patch(current, outstanding))
                     current = run.world.cluster.patch(self.ref, operations)
-                    self._check_accepted(current)
                 self._disown(run.world, current)
+                self._check_accepted(current)
             except ClusterError as error:
                 if error.status not in (409, 422) or self._current(run.world) == current:
                     raise
@@ -86,12 +94,17 @@ class PatchObject(Step, frozen=True, kw_only=True):
 
     def _disown(self, world: World, current: Json) -> None:
         """Server-side apply, as in Helm 4 and Flux, refuses to change a field that another manager owns."""
-        removals = [{"op": "remove", "path": f"/metadata/managedFields/{i}"} for i, _ in _our_entries(current)]
-        if removals and self.ref.kind != "Node":
+        if self._must_disown(current):
+            removals = [{"op": "remove", "path": f"/metadata/managedFields/{i}"} for i, _ in _our_entries(current)]
             world.cluster.patch(self.ref, unless_changed(current, removals[::-1]))
 
-    def in_effect(self, world: World) -> bool:
-        return not self._outstanding(self._current(world))
+    def _must_disown(self, current: Json) -> bool:
+        """On a node, the entry tells our cordon from a later one."""
+        return self.ref.kind != "Node" and 0 < len(_our_entries(current)) < len(current["metadata"]["managedFields"])
+
+    def in_effect(self, world: World) -> bool | None:
+        # A controller that has failed again puts the old value back.
+        return None if self.hands_over else not self._outstanding(self._current(world))
 
     def inverse(self) -> Step:
         undone = tuple(Edit(edit.path, edit.before, edit.after, edit.existed) for edit in reversed(self.edits))
@@ -111,7 +124,7 @@ class PatchObject(Step, frozen=True, kw_only=True):
         judged = [(edit, self._conflict(current, edit)) for edit in self._outstanding(current)]
         left = tuple(edit for edit, conflict in judged if not conflict)
         conflicts = tuple(dict.fromkeys(conflict for _, conflict in judged if conflict))
-        return Rebase(replace(self, edits=left) if left else None, conflicts)
+        return Rebase(replace(self, edits=left) if left or self._must_disown(current) else None, conflicts)
 
 
 class Cordon(PatchObject, frozen=True, kw_only=True):
