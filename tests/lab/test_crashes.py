@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 from gputui.cli.options import LOSS_FLAGS
+from gputui.stack.driver import DEV_CHAR_LINK, DEV_CHAR_RULE
 from tests.lab import scenarios
 from tests.lab.commands import (
     bound_to_shipped_roles,
@@ -74,6 +75,8 @@ def test_a_kill_at_every_point_of_the_repair_and_of_its_rollback(lab, remedy):
     assert runs(lab)[0]["state"] == "fixed", runs(lab)
     if remedy == "quarantine-node":
         assert is_cordoned(lab)
+    elif remedy == "create-dev-char-links":
+        assert (lab.exists(DEV_CHAR_LINK), leftovers(lab)) == (True, [DEV_CHAR_RULE])
     else:
         assert (is_cordoned(lab), leftovers(lab)) == (False, [])
         lab.run_gpu_pod("nvidia" if remedy == "set-runtime-class" else None)

@@ -1,4 +1,4 @@
-"""nvidia-ctk: `--version`, `cdi generate` and `cdi list`."""
+"""nvidia-ctk: `--version`, `cdi generate`, `cdi list` and `system create-dev-char-symlinks`."""
 
 import argparse
 import json
@@ -41,12 +41,25 @@ def list_devices(args: argparse.Namespace) -> int:
     return 0
 
 
+def link_devices(args: argparse.Namespace) -> int:
+    folder = Path("/dev/char")
+    folder.mkdir(exist_ok=True)
+    for minor, name in {255: "nvidiactl", 0: "nvidia0", 1: "nvidia1"}.items():
+        (folder / f"195:{minor}").unlink(missing_ok=True)
+        (folder / f"195:{minor}").symlink_to(f"/dev/{name}")
+    return 0
+
+
 def main(argv: list[str]) -> int:
     if argv == ["--version"]:
         print(f"NVIDIA Container Toolkit CLI version {TOOLKIT_VERSION.read_text()}\ncommit: {'0' * 40}")
         return 0
     parser = argparse.ArgumentParser(prog="nvidia-ctk")
-    commands = parser.add_subparsers(required=True).add_parser("cdi").add_subparsers(required=True)
+    groups = parser.add_subparsers(required=True)
+    linker = groups.add_parser("system").add_subparsers(required=True).add_parser("create-dev-char-symlinks")
+    linker.set_defaults(run=link_devices)
+    linker.add_argument("--create-all", action="store_true")
+    commands = groups.add_parser("cdi").add_subparsers(required=True)
     generator = commands.add_parser("generate")
     generator.set_defaults(run=generate)
     generator.add_argument("--output", default="")
