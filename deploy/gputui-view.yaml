@@ -1,4 +1,4 @@
-# Everything that gputui reads. Members of the group gputui-viewers get it.
+# What gputui reads, except the plugin's ConfigMap. Members of the group gputui-viewers get it.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -22,6 +22,9 @@ rules:
   - apiGroups: [nvidia.com]
     resources: [clusterpolicies]
     verbs: [get, list, watch]
+  - apiGroups: [nvidia.com]
+    resources: [nvidiadrivers]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

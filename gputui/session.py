@@ -99,10 +99,16 @@ class Session(Viewer):
         return self.world.cluster.log(key)
 
     def recommended(self, node: str) -> str:
-        findings = self.diagnose(node).diagnosis.problems
+        assessment = self.diagnose(node)
+        findings = assessment.diagnosis.problems
         if remedy := findings[0].recommended if findings else None:
             return remedy
-        why = f"{findings[0].summary} No remedy is recommended" if findings else f"nothing is wrong on {node}"
+        if findings:
+            why = f"{findings[0].summary} No remedy is recommended"
+        elif assessment.is_conclusive(node):
+            why = f"nothing is wrong on {node}"
+        else:
+            why = f"no cause is known yet on {node}, which is still starting or was not fully seen"
         raise Blocked(f"{why}; see `gputui diagnose --node {node}`, or name a remedy")
 
     def preview(self, request: Request) -> Preview:

@@ -27,7 +27,7 @@ def library() -> Library:
 
 
 def _guard(advice: Advice, fleet: Fleet, node: str | None) -> Advice:
-    if node is None or advice.status == "blocked" or advice.id not in REMEDIES:
+    if node is None or advice.status == "blocked":
         return advice
     view = fleet.nodes[node]
     last = REMEDIES[advice.id].checks(Site(view, fleet, Request(advice.id, node)))[-1]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from gputui.errors import Blocked
 from gputui.stack.configs import Table, dig, read_json, read_toml, subtable
 from gputui.stack.engine import cri_section, section_for
 from gputui.stack.versions import Version
@@ -31,7 +32,11 @@ def _edit_toml(text: str | None, change: Callable[[Any], None]) -> str:
 
     document = tomlkit.parse((text or "").removeprefix("\ufeff"))
     change(document)
-    return _like(text, tomlkit.dumps(document))
+    edited = tomlkit.dumps(document)
+    # Under dotted keys and inline tables, tomlkit can print something else than it holds.
+    if read_toml(edited) != document.unwrap():
+        raise Blocked("the file's dotted keys or inline tables cannot be edited safely; write them as [tables]")
+    return _like(text, edited)
 
 
 def _put(document: Any, path: tuple[str, ...], value: object) -> None:

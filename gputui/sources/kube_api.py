@@ -26,10 +26,12 @@ _RESOURCES = {
     "Node": ("v1", "nodes"),
     "Pod": ("v1", "pods"),
     "Event": ("v1", "events"),
+    "ConfigMap": ("v1", "configmaps"),
     "DaemonSet": ("apps/v1", "daemonsets"),
     "RuntimeClass": ("node.k8s.io/v1", "runtimeclasses"),
     "PodDisruptionBudget": ("policy/v1", "poddisruptionbudgets"),
     "ClusterPolicy": ("nvidia.com/v1", "clusterpolicies"),
+    "NVIDIADriver": ("nvidia.com/v1alpha1", "nvidiadrivers"),
     "Lease": ("coordination.k8s.io/v1", "leases"),
     "SelfSubjectAccessReview": ("authorization.k8s.io/v1", "selfsubjectaccessreviews"),
 }

@@ -25,6 +25,10 @@ class Distribution:
     bin_folder: str = "/usr/bin"
 
     @property
+    def generates_config(self) -> bool:
+        return bool(self.settings or self.template)
+
+    @property
     def crictl(self) -> tuple[str, ...]:
         program = f"{self.bin_folder}/crictl" if self.settings else "crictl"
         return (program,) if self.socket == STOCK.socket else (program, "--runtime-endpoint", f"unix://{self.socket}")

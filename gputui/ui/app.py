@@ -126,7 +126,9 @@ class GputuiApp(App[None]):
     def node_for(self, finding: Finding) -> str | None:
         """Of a finding's nodes, the one that gputui runs on, as only there can it change files."""
         hosts = self.assessment.fleet.evidence.hosts if self.assessment else {}
-        return next((name for name in finding.nodes if name in hosts), next(iter(finding.nodes), None))
+        # What concerns no single node is repaired through any.
+        nodes = finding.nodes or (self.assessment.verdicts if self.assessment else ())
+        return next((name for name in nodes if name in hosts), next(iter(nodes), None))
 
     def open_node(self, node: str | None) -> None:
         if node:

@@ -91,8 +91,12 @@ def test_load_drop_in(lab):
 def test_recreate_workloads_and_raise_plugin_memory(lab):
     scenarios.device_access_lost(lab, workload=True)
     old = lab.pods(scenarios.WORKLOAD)[0]["metadata"]["uid"]
-    limit = [{"op": "add", "path": "/spec/template/spec/containers/0/resources", "value": {"limits": {"memory": "512Mi"}}}]
-    lab.kubectl("patch", "-n", "kube-system", "ds", "nvidia-device-plugin-daemonset", "--type=json", "-p", json.dumps(limit))
+    limit = [
+        {"op": "add", "path": "/spec/template/spec/containers/0/resources", "value": {"limits": {"memory": "512Mi"}}}
+    ]
+    lab.kubectl(
+        "patch", "-n", "kube-system", "ds", "nvidia-device-plugin-daemonset", "--type=json", "-p", json.dumps(limit)
+    )
     lab.wait_for_gpus(2)
 
     fix(lab, "recreate-workloads", "--interrupt-workloads")

@@ -3,6 +3,7 @@
 import pytest
 import tomlkit
 
+from gputui.errors import Blocked
 from gputui.evidence.host import HostEvidence
 from gputui.evidence.objects import Metadata, Node, NodeInfo, NodeStatus
 from gputui.repair import config_edits
@@ -45,9 +46,8 @@ def test_a_config_that_was_not_seen_or_cannot_be_parsed_proves_nothing():
         'version = 3\n[plugins."io.containerd.grpc.v1.cri"]\nstream_server_port = "0"\n',
         f'\ufeff# Ours\r\nversion = 2 # keep\r\n[{CRI}.containerd.runtimes.runc]\r\nruntime_type = "x"\r\n',
         f"version = 2\n[{CRI}.containerd.runtimes.runc.options]\nSystemdCgroup = true\n[debug]\n[{CRI}.cni]\n",
-        f"version = 2\n{CRI}.containerd.runtimes.runc = {{ options = {{ SystemdCgroup = true }} }}\n",
     ],
-    ids=["no file", "bare", "version 3", "windows", "split tables", "dotted and inline"],
+    ids=["no file", "bare", "version 3", "windows", "split tables"],
 )
 def test_adding_the_runtime_to_containerd_keeps_the_rest(text):
     before = engine("containerd://2.0.5", {MAIN: text} if text else {})
@@ -61,6 +61,15 @@ def test_adding_the_runtime_to_containerd_keeps_the_rest(text):
     assert ("nvidia" in after.on_systemd) == ("SystemdCgroup" in (text or ""))
     assert [line for line in (text or "").splitlines(keepends=True) if line not in edited] == []
     assert "\r" not in (text or "") or "\n" not in edited.replace("\r\n", "")
+
+
+def test_a_layout_that_would_be_edited_wrongly_is_refused():
+    text = f"version = 2\n{CRI}.containerd.runtimes.runc = {{ options = {{ SystemdCgroup = true }} }}\n"
+    before = engine("containerd://2.0.5", {MAIN: text})
+    runtime = config_edits.NewRuntime("nvidia", WRAPPER, make_default=True)
+
+    with pytest.raises(Blocked, match="cannot be edited safely"):
+        config_edits.containerd_with(text, runtime, before.containerd_files, before.version)
 
 
 def test_putting_runc_first_keeps_comments():

@@ -7,6 +7,7 @@ from gputui.repair.remedies.device_access import ProtectDeviceAccess, UseRunc
 from gputui.repair.remedies.discovery import PinPluginVersion, SetDiscoveryStrategy, SetRuntimeClass
 from gputui.repair.remedies.driver_container import DisableDriverContainer
 from gputui.repair.remedies.engine import ConfigureRuntime
+from gputui.repair.remedies.engine_settings import LoadDropIn, MatchCgroupDriver
 from gputui.repair.remedies.host_settings import CorrectToolkitConfig, CreateDevCharLinks, StartFabricManager
 from gputui.repair.remedies.operands import PointToolkitAtContainerd, RestartToolkit, RetryDriverUpgrade
 from gputui.repair.remedies.restarts import RestartPlugin, RestartValidator
@@ -23,6 +24,8 @@ REMEDIES: dict[str, Remedy] = {
         PinPluginVersion,
         SetRuntimeClass,
         ConfigureRuntime,
+        LoadDropIn,
+        MatchCgroupDriver,
         ProtectDeviceAccess,
         UseRunc,
         DisableDriverContainer,

@@ -1,4 +1,4 @@
-"""The remedy that configures and restarts the container engine."""
+"""How the container engine is changed and restarted, and the remedy that gives it the NVIDIA runtime."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,6 @@ from gputui.repair.steps.base import Step
 from gputui.repair.steps.files import WriteFile
 from gputui.repair.steps.services import ArmRevert, ControlService, RunCheck
 from gputui.stack.configs import dig, read_json, read_toml
-from gputui.stack.distributions import STOCK
 from gputui.stack.engine import CRIO_DROP_INS, DOCKER_CONFIG, Runtimes, cri_section
 from gputui.stack.node import NodeView
 from gputui.stack.roles import Role
@@ -29,8 +28,7 @@ def _serves(view: NodeView, runtimes: Runtimes | None) -> bool:
     return runtimes is not None and runtimes.is_nvidia(_named_handler(view) or runtimes.default)
 
 
-def _new_config(view: NodeView) -> tuple[str, str] | None:
-    """The file to write, and its text. None when a restart is all that is missing."""
+def _with_runtime(view: NodeView) -> tuple[str, str] | None:
     engine, distribution, disk = view.engine, view.engine.distribution, view.engine.on_disk
     assert disk
     if _serves(view, disk):
@@ -59,10 +57,10 @@ def _new_config(view: NodeView) -> tuple[str, str] | None:
 def _validation(view: NodeView, fragile: bool) -> list[Step]:
     """Generated configs can only be checked by the restart that generates them."""
     engine = view.engine
-    if engine.distribution is not STOCK or (engine.kind == "docker" and (engine.version or (0,)) < (23,)):
+    if engine.distribution.generates_config or (engine.kind == "docker" and (engine.version or (0,)) < (23,)):
         return []
     argv = {
-        "containerd": ("containerd", "--config", STOCK.containerd_config, "config", "dump"),
+        "containerd": ("containerd", "--config", engine.distribution.containerd_config, "config", "dump"),
         "cri-o": ("crio", "config"),
         "docker": ("dockerd", "--validate", "--config-file", DOCKER_CONFIG),
     }[engine.kind]
@@ -78,16 +76,30 @@ def _restart(view: NodeView, unit: str) -> Step:
     )
 
 
-class ConfigureRuntime(Remedy):
-    id = "configure-runtime"
-    title = "Set up the NVIDIA runtime in the container engine, and restart it"
+class EngineChange(Remedy):
+    """Writes one file of the engine's and restarts it, under a timer that reverts both."""
+
     needs_host = True
+    # Starts the title of the step that writes the file.
+    writes = "Edit"
+
+    def helps(self, view: NodeView) -> Iterator[Check]:
+        raise NotImplementedError
+
+    def new_config(self, view: NodeView) -> tuple[str, str] | None:
+        """The file to write, and its text. None when a restart is all that is missing."""
+        raise NotImplementedError
+
+    def in_force(self, view: NodeView) -> bool:
+        raise NotImplementedError
 
     def guards(self, site: Site) -> Iterator[Check]:
         view, engine = site.view, site.view.engine
         yield guards.node_is_up(view)
         why = "the operator's toolkit pod configures the engine, and would overwrite this"
         yield guards.require("Config is the host's own", not view.pod(Role.TOOLKIT), why)
+        if how := engine.distribution.configured_by:
+            yield guards.require("Config may be edited", False, f"on {engine.distribution.name}, use {how}")
         yield guards.nobody_else_at_work([view])
         yield guards.no_gpu_fault([view])
         yield guards.driver_works(view)
@@ -100,20 +112,14 @@ class ConfigureRuntime(Remedy):
         yield guards.require(
             "Engine is a service", engine.unit, f"systemd does not run {engine.kind}", engine.unit or ""
         )
-        done = _serves(view, engine.loaded) and _serves(view, engine.on_disk)
-        yield guards.require("Change has an effect", not done, "the running engine has the NVIDIA runtime already")
-        handler = _named_handler(view)
-        yield guards.require("Pod asks for it", "nvidia" in handler or not handler, f"the plugin asks for {handler}")
-        if custom := view.host.paths(f"{engine.distribution.containerd_config.rpartition('/')[0]}/*.tmpl"):
-            plain = all('template "base"' in (view.host.text(path) or "") for path in custom)
-            yield guards.require("Template is the standard one", plain, f"add the runtime to {custom[0]} by hand")
+        yield from self.helps(view)
 
     def draft(self, site: Site) -> Draft:
         view, unit = site.view, site.view.engine.unit
         assert unit
         steps: list[Step] = []
-        if config := _new_config(view):
-            write = rewrite(view, *config, title=f"Add the NVIDIA runtime to {config[0]}", fragile=True)
+        if config := self.new_config(view):
+            write = rewrite(view, *config, title=f"{self.writes} {config[0]}", fragile=True)
             seconds = int(site.request.timeout or self.timeout) + _REVERT_MARGIN
             title = f"Arm a timer that reverts this in {seconds} s unless the repair ends first"
             then = ("systemctl", "restart", unit)
@@ -133,6 +139,28 @@ class ConfigureRuntime(Remedy):
         return Draft([*writes, *_validation(view, True), _restart(view, restarts[0]), *rest], [note])
 
     def pending(self, view: NodeView, plan: Plan) -> str | None:
-        if not _serves(view, view.engine.runtimes):
+        if not self.in_force(view):
             return "the engine has not loaded the NVIDIA runtime"
         return proofs.gpus_back(view, plan) if view.plugin or view.shared.daemonsets else None
+
+
+class ConfigureRuntime(EngineChange):
+    id = "configure-runtime"
+    title = "Set up the NVIDIA runtime in the container engine, and restart it"
+    writes = "Add the NVIDIA runtime to"
+
+    def helps(self, view: NodeView) -> Iterator[Check]:
+        engine = view.engine
+        done = _serves(view, engine.loaded) and _serves(view, engine.on_disk)
+        yield guards.require("Change has an effect", not done, "the running engine has the NVIDIA runtime already")
+        handler = _named_handler(view)
+        yield guards.require("Pod asks for it", "nvidia" in handler or not handler, f"the plugin asks for {handler}")
+        if custom := view.host.paths(f"{engine.distribution.containerd_config.rpartition('/')[0]}/*.tmpl"):
+            plain = all('template "base"' in (view.host.text(path) or "") for path in custom)
+            yield guards.require("Template is the standard one", plain, f"add the runtime to {custom[0]} by hand")
+
+    def new_config(self, view: NodeView) -> tuple[str, str] | None:
+        return _with_runtime(view)
+
+    def in_force(self, view: NodeView) -> bool:
+        return _serves(view, view.engine.runtimes)
