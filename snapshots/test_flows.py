@@ -58,6 +58,10 @@ def test_remedies(flow):
     flow("xid", "→ quarantine-node", ["r"], "restart-plugin (blocked)")
 
 
+def test_pods(flow):
+    flow("gpu-replaced", "→ recreate-workloads", ["p"], "ml/")
+
+
 def test_preview(flow):
     flow("stale-cdi", "→ regenerate-cdi", ["f"], "--- /etc/cdi/nvidia.yaml")
 
@@ -67,7 +71,7 @@ def test_preview_with_loss(flow):
 
 
 def test_blocked_guard(flow):
-    flow("xid", "→ quarantine-node", ["enter"], "Evidence", ["down", "enter"], "restart-plugin on gpu-3 is blocked")
+    flow("xid", "→ quarantine-node", ["enter"], "Evidence", ["down", "enter"], "faulty GPU again")
 
 
 def test_progress(flow):

@@ -65,6 +65,7 @@ def wrong_driver_root(clock: Clock) -> Simulation:
     policy = manifests.cluster_policy("v24.6.2", "v0.16.2", driver=False, toolkit=True)
     simulation, machine = working_cluster(clock, policy)
     machine.write(_CONTAINERD, host_files.containerd_config("nvidia", folder=OPERATOR_FOLDER))
+    machine.write(f"{OPERATOR_FOLDER}/nvidia-container-runtime", "#!/bin/sh\n")
     machine.start_engine()
     machine.write(OPERATOR_CONFIG, host_files.toolkit_config(cli=f'root = "{CONTAINER_ROOT}"'))
     delete(simulation, _PLUGIN)

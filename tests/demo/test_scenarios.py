@@ -37,7 +37,6 @@ ALSO_HEALED_BY = {
     "no-cgroups": {"protect-device-access"},
     "discovery": {"pin-plugin-version"},
     "runtime-not-used": {"set-runtime-class"},
-    "unread-drop-in": {"configure-runtime"},
     "gpu-replaced": {"drain-node"},
 }
 
@@ -46,8 +45,12 @@ ALSO_HEALED_BY = {
 def test_one_finding_on_one_node(demo, scenario):
     diagnosis = demo(scenario).session.diagnose().diagnosis
 
-    assert [(f.cause, f.recommended, f.nodes) for f in diagnosis.problems] == [(*EXPECTED[scenario], (LOCAL,))]
-    assert list(diagnosis.nodes.values()) == ["healthy", "healthy", "broken", "healthy"]
+    first, *others = diagnosis.problems
+    assert (first.cause, first.recommended, first.nodes) == (*EXPECTED[scenario], (LOCAL,))
+    # Without the class, the other nodes' plugins run on but could not be recreated.
+    assert [(f.cause, f.severity) for f in others] == [(first.cause, "warning")] * (scenario == "no-runtime-class")
+    rest = "broken" if others else "healthy"
+    assert list(diagnosis.nodes.values()) == [rest, rest, "broken", rest]
     assert scenario in demo_command.help
 
 

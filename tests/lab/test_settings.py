@@ -24,8 +24,9 @@ def test_label_node_and_tolerate_taint(lab):
     lab.kubectl("taint", "node", lab.node, "team=vision:NoExecute")
     lab.wait_for(lambda: not lab.pods(scenarios.STATIC_PLUGIN), "the taint to evict the plugin")
     lab.wait_for_gpus(0)
-    assert advice(lab) == ("plugin-not-tolerating-taint", ["tolerate-taint"])
-    fix(lab)
+    # The taints of a node that has just joined may be about to be lifted.
+    assert diagnosis(lab)["nodes"] == {lab.node: "in-progress"}
+    fix(lab, "tolerate-taint")
     assert lab.allocatable() == 2
     roll_back(lab)
     assert plugin_spec(lab) == before

@@ -34,12 +34,12 @@ async def test_a_change_in_the_cluster_reaches_the_screen(demo):
 
 async def test_a_capture_opens_read_only():
     recording = Recording(str(CASES / "core/unhealthy-after-daemon-reload.yaml"))
-    async with GputuiApp(lambda: recording).run_test() as pilot:
+    async with GputuiApp(lambda: recording).run_test(notifications=True) as pilot:
         await until(pilot, "read-only", "recorded 12-29", "→ restart-plugin")
         await pilot.press("l")
         await until(pilot, "▶ ", "Unknown Error")
         await pilot.press("escape", "f")
-        assert "Apply" not in await until(pilot, "can only be looked at")
+        assert "Apply" not in await until(pilot, "cannot be repaired")
 
 
 async def test_pasted_text_opens(tmp_path):

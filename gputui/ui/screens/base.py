@@ -45,8 +45,9 @@ class LiveScreen(Screen[None]):
 
     def redraw(self) -> None:
         app = self.gputui
-        for banner in self.query(Banner):
-            banner.show(app.session, app.assessment, app.reading)
+        # An assessment can arrive while the widgets are still being built; resuming redraws.
+        if self.is_mounted:
+            self.query_one(Banner).show(app.session, app.assessment, app.reading)
             if app.assessment:
                 self.show(app.assessment)
 
