@@ -48,7 +48,7 @@ def add_node(api: KubeApi, number: int) -> None:
         api._send("PUT", f"/api/v1/namespaces/default/pods/{ref.name}/status", {}, pod)
 
 
-def inside(nodes: int) -> None:
+def load(nodes: int) -> None:
     api = KubeApi(None, None)
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda number: add_node(api, number), range(nodes)))
@@ -56,12 +56,14 @@ def inside(nodes: int) -> None:
     stale = [node for each in found["findings"] if each["cause"] == "cdi-spec-stale" for node in each["nodes"]]
     assert len(stale) == len(range(0, nodes, BROKEN_ONE_IN)), found["findings"]
 
+
+def compare() -> None:
     report("`gputui diagnose`", lambda: to_the_end(["gputui", "diagnose"]), 3)
     report("`kubectl get pods -A`", lambda: to_the_end(["kubectl", "get", "pods", "-A"]), 3)
-    report("`gputui`, to the node table", lambda: until_shown(["gputui"], "node-0000", 8), 3)
-    report("`gputui`, to the finding", lambda: until_shown(["gputui"], "cdi-spec-stale", 8), 3)
-    report("`k9s`, to the node table", lambda: until_shown(["k9s", "--splashless", "-c", "nodes"], "node-0000", 8), 3)
-    preview = ["gputui", "fix", "quarantine-node", "--node", "node-0001", "--dry-run"]
+    report("`gputui`, to the node table", lambda: until_shown(["gputui"], "node-0000"), 3)
+    report("`gputui`, to the finding", lambda: until_shown(["gputui"], "cdi-spec-stale"), 3)
+    report("`k9s`, to the node table", lambda: until_shown(["k9s", "--splashless", "-c", "nodes"], "node-0000"), 3)
+    preview = ["gputui", "fix", "quarantine-node", "--node", "node-0000", "--dry-run"]
     report("`gputui fix --dry-run`", lambda: to_the_end(preview), 3)
 
 
@@ -73,8 +75,10 @@ def main(nodes: int) -> None:
     with Lab() as lab:
         # They would notice that the nodes have no kubelets.
         lab.run(["systemctl", "stop", "kube-controller-manager", "kube-scheduler"], check=True)
-        command = f"from benchmarks.fleet import inside; inside({nodes})"
-        subprocess.run(lab.argv(["python", "-c", command], {"PYTHONPATH": str(REPO)}), check=True)
+        # Two processes, because a child's peak memory starts at its parent's.
+        for call in (f"load({nodes})", "compare()"):
+            command = ["python", "-c", f"from benchmarks import fleet; fleet.{call}"]
+            subprocess.run(lab.argv(command, {"PYTHONPATH": str(REPO)}), check=True)
 
 
 if __name__ == "__main__":

@@ -37,11 +37,11 @@ def until_shown(argv: Sequence[str], text: str, linger: float = 2) -> Cost:
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
     environment = os.environ | {"TERM": "xterm-256color"}
     started = time.monotonic()
-    process = subprocess.Popen(
-        argv, stdin=theirs, stdout=theirs, stderr=theirs, env=environment, start_new_session=True
-    )
+    process = subprocess.Popen(["setsid", "--ctty", *argv], stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
     shown, seconds = b"", None
     while time.monotonic() - started < (_PATIENCE if seconds is None else seconds + linger):
+        if os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            raise SystemExit(f"{argv} ended by itself: {shown[-500:]!r}")
         if select.select([ours], [], [], 0.01)[0]:
             shown = shown[-1000:] + os.read(ours, 1 << 16)
             if seconds is None and text.encode() in shown:

@@ -77,7 +77,7 @@ def test_blocked_guard(flow):
 def test_progress(flow):
     clock = HeldClock()
     clock.released = threading.Event()
-    script = ("→ regenerate-cdi", ["f"], "Steps", ["tab", "enter"], "… Verify", "plugin: Pending")
+    script = ("→ regenerate-cdi", ["f"], "Steps", ["tab", "enter"], "… Verify", "plugin: Pending", "0 findings")
     flow("stale-cdi", *script, clock=clock, then=clock.released.set)
 
 
