@@ -8,6 +8,8 @@ from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
 Row = tuple[Text, ...]
+# Textual measures the whole column for each updated cell, so beyond this, starting over is faster.
+_MOST_UPDATES = 20
 
 
 class LiveTable(DataTable[Text]):
@@ -30,12 +32,20 @@ class LiveTable(DataTable[Text]):
         keys = list(self._shown)
         return keys[min(self.cursor_row, len(keys) - 1)] if keys else None
 
+    def _changed_cells(self, rows: dict[str, Row]) -> list[tuple[Coordinate, Text]]:
+        return [
+            (Coordinate(index, column), cell)
+            for index, (old, new) in enumerate(zip(self._shown.values(), rows.values(), strict=True))
+            if old is not new
+            for column, cell in enumerate(new)
+            if (old[column], old[column].style) != (cell, cell.style)
+        ]
+
     def sync(self, headings: tuple[str, ...], rows: dict[str, Row]) -> None:
-        if headings == self._headings and list(rows) == list(self._shown):
-            for index, (old, new) in enumerate(zip(self._shown.values(), rows.values(), strict=True)):
-                for column in range(len(new)) if old is not new else ():
-                    if (old[column], old[column].style) != (new[column], new[column].style):
-                        self.update_cell_at(Coordinate(index, column), new[column], update_width=True)
+        same_shape = headings == self._headings and list(rows) == list(self._shown)
+        if same_shape and len(changed := self._changed_cells(rows)) <= _MOST_UPDATES:
+            for coordinate, cell in changed:
+                self.update_cell_at(coordinate, cell, update_width=True)
         else:
             selected = self.selected
             self.clear(columns=True).add_columns(*headings)
