@@ -35,8 +35,8 @@ def _step(step, run):
 
 
 def _disowning(step, world, current):
-    """The second write of a patch."""
-    return None if step.ref.kind == "Node" else f"disowning {step.ref}"
+    """The second write of a patch. One that only removes our field leaves nothing to disown."""
+    return f"disowning {step.ref}" if step._must_disown(current) else None
 
 
 @contextmanager
