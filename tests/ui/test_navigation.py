@@ -1,5 +1,8 @@
 """Looking around in the app."""
 
+from datetime import timedelta
+
+from gputui.demo import manifests
 from gputui.ui.app import GputuiApp
 from gputui.viewing import Recording
 from tests.diagnosis.test_cases import CASES
@@ -49,3 +52,14 @@ async def test_pasted_text_opens(tmp_path):
         await until(pilot, "device-access-lost (possible)")
         await pilot.press("enter")
         await until(pilot, "What would decide")
+
+
+async def test_a_finding_about_no_single_node_is_shown_as_present(demo):
+    world = demo("daemon-reload")
+    world.simulation.workloads.append(manifests.workload("oversized", 64))
+    world.simulation.settle(timedelta(minutes=1))
+    (finding,) = [each for each in world.session.diagnose().diagnosis.findings if not each.nodes]
+    async with app_for(world).run_test() as pilot:
+        await until(pilot, finding.cause, "device-access-lost")
+        await pilot.press("end", "enter")
+        assert "no longer found" not in await until(pilot, "Evidence", finding.cause)

@@ -51,7 +51,9 @@ class FindingScreen(DocumentScreen):
         yield self._remedies
 
     def show(self, assessment: Assessment) -> None:
-        current = assessment.diagnosis.on(self.node) if self.node else assessment.diagnosis.findings
+        # A finding about the whole cluster has a node only as the place to repair it from.
+        diagnosis = assessment.diagnosis
+        current = diagnosis.on(self.node) if self.node and self._finding.nodes else diagnosis.findings
         finding = next((each for each in current if each.cause == self._finding.cause), None)
         self._finding = finding or self._finding
         if finding:
