@@ -7,7 +7,7 @@ from datetime import datetime
 
 import msgspec
 
-from gputui.evidence.objects import OBSERVED_KINDS, Object, Ref
+from gputui.evidence.objects import API_VERSIONS, OBSERVED_KINDS, Object, Ref
 from gputui.evidence.snapshot import LogKey
 from gputui.repair.edits import patched
 from gputui.sources.cluster import Change, ClusterError, Json, JsonPatch, Listing
@@ -100,7 +100,7 @@ class DemoCluster:
             if ref in self._store.objects:
                 raise ClusterError(409, f"{ref} already exists")
             name = ref.name or f"{body['metadata']['generateName']}{len(self._store.changes)}"
-            version = "node.k8s.io/v1" if ref.kind == "RuntimeClass" else "v1"
+            version = API_VERSIONS[ref.kind]
             item = {"apiVersion": version, "kind": ref.kind} | body | {"metadata": body["metadata"] | {"name": name}}
             return item if dry_run else self._store.put(item, self._advance())
 

@@ -104,7 +104,7 @@ def _rules_for_text(book: Playbook) -> list[Rule]:
 
 
 def match_node(view: NodeView, library: Library) -> list[Match]:
-    lookup, text_only = _NodeLookup(view, library), bool(view.loose and not view.pods)
+    lookup, text_only = _NodeLookup(view, library), view.is_text_only
     nodes = (view.name,) if view.name else ()
     matches = []
     for book in library.books.values():

@@ -63,7 +63,7 @@ def _failing_helpers(view: NodeView) -> list[Clue]:
 
 def judge(view: NodeView, library: Library) -> Verdict:
     matched = match_node(view, library)
-    matches = _root_causes(matched, keep_guesses=bool(view.loose and not view.pods))
+    matches = _root_causes(matched, keep_guesses=view.is_text_only)
     problems = [each for each in matches if each.finding.severity != "info"]
     findings = [each.finding for each in matches]
     chain = chain_of(view)

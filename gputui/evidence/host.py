@@ -65,6 +65,10 @@ class HostEvidence(Struct, frozen=True, dict=True):
     def _looked_at(self) -> re.Pattern[str]:
         return re.compile("|".join(map(translate, self.looked_at)) or "(?!)")
 
+    @property
+    def gpus(self) -> tuple[Gpu, ...]:
+        return self.nvml.gpus if self.nvml else ()
+
     def exists(self, path: str) -> bool | None:
         """None when nobody looked."""
         if path in self.files:

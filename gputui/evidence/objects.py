@@ -373,6 +373,8 @@ API_VERSIONS = {
     "PodDisruptionBudget": "policy/v1",
     "ClusterPolicy": "nvidia.com/v1",
     "NVIDIADriver": "nvidia.com/v1alpha1",
+    "Lease": "coordination.k8s.io/v1",
+    "SelfSubjectAccessReview": "authorization.k8s.io/v1",
 }
 
 

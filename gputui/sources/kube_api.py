@@ -12,7 +12,7 @@ import msgspec
 import urllib3
 
 from gputui.errors import GputuiError
-from gputui.evidence.objects import OBSERVED_KINDS, Metadata, Object, Ref
+from gputui.evidence.objects import API_VERSIONS, OBSERVED_KINDS, Metadata, Object, Ref
 from gputui.evidence.snapshot import LogKey
 from gputui.sources.cluster import FIELD_MANAGER, Change, ClusterError, Json, JsonPatch, Listing
 from gputui.sources.kubeconfig import Connection, connect
@@ -22,19 +22,6 @@ LOG_BYTES = 4 * 1024 * 1024
 # A hung connection looks like a quiet one, so each watch is short enough to tell them apart.
 WATCH_SECONDS = 15
 _LOGIN_PAUSE = 2
-_RESOURCES = {
-    "Node": ("v1", "nodes"),
-    "Pod": ("v1", "pods"),
-    "Event": ("v1", "events"),
-    "ConfigMap": ("v1", "configmaps"),
-    "DaemonSet": ("apps/v1", "daemonsets"),
-    "RuntimeClass": ("node.k8s.io/v1", "runtimeclasses"),
-    "PodDisruptionBudget": ("policy/v1", "poddisruptionbudgets"),
-    "ClusterPolicy": ("nvidia.com/v1", "clusterpolicies"),
-    "NVIDIADriver": ("nvidia.com/v1alpha1", "nvidiadrivers"),
-    "Lease": ("coordination.k8s.io/v1", "leases"),
-    "SelfSubjectAccessReview": ("authorization.k8s.io/v1", "selfsubjectaccessreviews"),
-}
 Item = TypeVar("Item")
 
 
@@ -53,8 +40,14 @@ class _Status(msgspec.Struct):
     message: str = ""
 
 
+def _resource(kind: str) -> str:
+    """The plural that names a kind in paths and in roles."""
+    name = kind.lower()
+    return f"{name[:-1]}ies" if name.endswith("y") else f"{name}es" if name.endswith("s") else f"{name}s"
+
+
 def _path(ref: Ref, named: bool = True) -> str:
-    version, resource = _RESOURCES[ref.kind]
+    version, resource = API_VERSIONS[ref.kind], _resource(ref.kind)
     namespace = f"/namespaces/{quote(ref.namespace, safe='')}" if ref.namespace else ""
     name = f"/{quote(ref.name, safe='')}" if named else ""
     return f"/{'api' if version == 'v1' else 'apis'}/{version}{namespace}/{resource}{name}"
@@ -183,7 +176,7 @@ class KubeApi:
         return tail.decode(errors="replace")
 
     def create(self, ref: Ref, body: Json, dry_run: bool = False) -> Json:
-        typed = {"apiVersion": _RESOURCES[ref.kind][0], "kind": ref.kind} | body
+        typed = {"apiVersion": API_VERSIONS[ref.kind], "kind": ref.kind} | body
         return self._send("POST", _path(ref, False), _writing(dry_run), typed)
 
     def patch(self, ref: Ref, operations: JsonPatch, dry_run: bool = False) -> Json:
@@ -210,7 +203,7 @@ class KubeApi:
         self._remove("POST", _path(ref) + "/eviction", _writing(dry_run), eviction)
 
     def may(self, verb: str, ref: Ref) -> bool:
-        version, resource = _RESOURCES[ref.kind]
+        version, resource = API_VERSIONS[ref.kind], _resource(ref.kind)
         wanted = {"verb": verb, "group": version.rpartition("/")[0], "resource": resource}
         attributes = wanted | {"namespace": ref.namespace, "name": ref.name}
         review = self.create(Ref("SelfSubjectAccessReview", ""), {"spec": {"resourceAttributes": attributes}}, True)

@@ -6,7 +6,7 @@ from gputui.evidence.objects import Pod, Ref
 from gputui.evidence.snapshot import LogKey
 from gputui.stack.node import NodeView
 from gputui.stack.operator import MIG_LABEL
-from gputui.stack.roles import Role, main_container
+from gputui.stack.roles import Role, telling_container
 
 _READ = (Role.DRIVER, Role.TOOLKIT, Role.PLUGIN, Role.VALIDATOR, Role.VALIDATION_JOB, Role.MIG_MANAGER, Role.MPS_DAEMON)
 _MOST_WORKLOADS = 8
@@ -44,4 +44,4 @@ def most_telling_log(view: NodeView, pod_name: str | None) -> tuple[Pod, str] | 
     pod = next(iter(named + failing + view.stack_pods.get(Role.PLUGIN, []) + pods), None)
     if pod is None:
         return None
-    return pod, next((status.name for status in pod.statuses if not status.ready), main_container(pod.spec).name)
+    return pod, telling_container(pod)

@@ -154,7 +154,7 @@ def _without_plugin(view: NodeView) -> Link:
 
 def _uncounted(view: NodeView, plugin: Plugin) -> list[Clue]:
     """MIG and sharing never lower the count, unless the strategy hides instances; a plugin may be given a subset."""
-    gpus, label = view.host.nvml.gpus if view.host.nvml else (), view.labels.get("nvidia.com/gpu.count", "")
+    gpus, label = view.host.gpus, view.labels.get("nvidia.com/gpu.count", "")
     present = len(gpus) or (int(label) if label.isdecimal() else 0)
     chosen = plugin.container.variable("NVIDIA_VISIBLE_DEVICES") not in (None, "all", "void")
     with_mig = (

@@ -33,7 +33,7 @@ _RECENT = timedelta(hours=24)
 
 def _is_back(view: NodeView, line: str, all_answer: bool) -> bool:
     """Counting will not do where the line names the GPU: one that is unplugged also leaves the bus's list."""
-    address, gpus = _PCI_ADDRESS.search(line), view.host.nvml.gpus if view.host.nvml else ()
+    address, gpus = _PCI_ADDRESS.search(line), view.host.gpus
     return all_answer and (not address or any(address[0].lower() in (gpu.pci_bus_id or "").lower() for gpu in gpus))
 
 
@@ -97,7 +97,7 @@ def _from_plugin(view: NodeView) -> list[tuple[Fault, Clue]]:
 
 def _from_host(view: NodeView) -> list[tuple[Fault, Clue]]:
     found = []
-    for gpu in view.host.nvml.gpus if view.host.nvml else ():
+    for gpu in view.host.gpus:
         source = f"NVML, GPU {gpu.index}"
         if gpu.error:
             found.append((_NVML_ERRORS.get(gpu.error, Fault.OTHER), Clue(source, gpu.error)))

@@ -81,6 +81,11 @@ class NodeView:
         return (self.in_cluster or bool(self.pods)) and "Pod" in self.shared.listed
 
     @property
+    def is_text_only(self) -> bool:
+        """Loose text stands in for the pods."""
+        return bool(self.loose and not self.pods)
+
+    @property
     def host_seen(self) -> bool:
         return bool(self.host.looked_at or self.host.probes or self.host.nvml)
 

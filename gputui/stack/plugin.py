@@ -79,10 +79,6 @@ class Plugin:
         return self._setting("NVIDIA_DRIVER_ROOT", "/", "nvidiaDriverRoot")
 
     @property
-    def mig_strategy(self) -> str:
-        return self._setting("MIG_STRATEGY", "none", "migStrategy")
-
-    @property
     def logs_driver_root(self) -> bool:
         return "nvidiaDriverRoot" in self._logged_flags
 

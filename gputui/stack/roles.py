@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from gputui.evidence.objects import Container, Metadata, PodSpec
+from gputui.evidence.objects import Container, Metadata, Pod, PodSpec
 from gputui.stack.versions import split_image
 
 
@@ -67,3 +67,8 @@ def role_of(metadata: Metadata, spec: PodSpec) -> Role | None:
 def main_container(spec: PodSpec) -> Container:
     """The container that does the work; a sidecar may be listed before it."""
     return next((each for each in spec.containers if _role_of_container(each)), spec.containers[0])
+
+
+def telling_container(pod: Pod) -> str:
+    """The first that is not ready, or else the main one."""
+    return next((status.name for status in pod.statuses if not status.ready), main_container(pod.spec).name)

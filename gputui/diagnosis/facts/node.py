@@ -81,37 +81,35 @@ def host_seen(view: NodeView) -> list[Clue]:
 
 @fact
 def all_gpus_answer(view: NodeView) -> list[Clue]:
-    answering = len(view.host.nvml.gpus) if view.host.nvml else 0
+    answering = len(view.host.gpus)
     return view.driver.working() if answering >= len(view.driver.pci_gpus or ()) else []
 
 
 @fact
 def gpu_identities(view: NodeView) -> list[Clue]:
     """What a vendor asks for."""
-    gpus = view.host.nvml.gpus if view.host.nvml else ()
-    known = [f"{gpu.index}: {gpu.name} {gpu.uuid} at {gpu.pci_bus_id}" for gpu in gpus if gpu.uuid]
+    known = [f"{gpu.index}: {gpu.name} {gpu.uuid} at {gpu.pci_bus_id}" for gpu in view.host.gpus if gpu.uuid]
     return clue_if(known, f"GPUs, driver {view.driver.version}", "; ".join(known))
 
 
 @fact
 def mig_without_instances(view: NodeView) -> list[Clue]:
-    gpus = view.host.nvml.gpus if view.host.nvml else ()
-    empty = [str(gpu.index) for gpu in gpus if gpu.mig_enabled and not gpu.mig_devices]
+    empty = [str(gpu.index) for gpu in view.host.gpus if gpu.mig_enabled and not gpu.mig_devices]
     return clue_if(empty, "NVML", f"MIG is on, with no instances, on GPU {some(empty)}")
 
 
 @fact
 def mig_profiles_differ(view: NodeView) -> list[Clue]:
-    gpus = view.host.nvml.gpus if view.host.nvml else ()
-    kinds = {mig.profile for gpu in gpus for mig in gpu.mig_devices}
-    kinds |= {"whole GPUs" for gpu in gpus if kinds and gpu.mig_enabled is False}
+    kinds = {mig.profile for gpu in view.host.gpus for mig in gpu.mig_devices}
+    kinds |= {"whole GPUs" for gpu in view.host.gpus if kinds and gpu.mig_enabled is False}
     return clue_if(len(kinds) > 1, "NVML", f"the node has {some(sorted(kinds))}")
 
 
 @fact
 def mig_mode_pending(view: NodeView) -> list[Clue]:
-    gpus = view.host.nvml.gpus if view.host.nvml else ()
-    waiting = [str(g.index) for g in gpus if g.mig_pending is not None and g.mig_enabled not in (None, g.mig_pending)]
+    waiting = [
+        str(g.index) for g in view.host.gpus if g.mig_pending is not None and g.mig_enabled not in (None, g.mig_pending)
+    ]
     return clue_if(waiting, "NVML", f"the MIG mode of GPU {some(waiting)} changes at the next reset")
 
 
@@ -178,5 +176,4 @@ def other_nodes_offer_gpus(view: NodeView) -> list[Clue]:
 
 @fact
 def remap_failed(view: NodeView) -> list[Clue]:
-    gpus = view.host.nvml.gpus if view.host.nvml else ()
-    return [Clue(f"NVML, GPU {gpu.index}", "row remap failed") for gpu in gpus if gpu.remap_failed]
+    return [Clue(f"NVML, GPU {gpu.index}", "row remap failed") for gpu in view.host.gpus if gpu.remap_failed]

@@ -111,6 +111,11 @@ def recreate(view: NodeView, pod: Pod | None, *, changed: bool = False, until_re
     return [step]
 
 
+def recreate_unready(view: NodeView, *roles: Role) -> list[Step]:
+    """They would otherwise sit out their back-off."""
+    return [step for pod in map(view.pod, roles) if pod and not pod.ready for step in recreate(view, pod)]
+
+
 def cordon(view: NodeView, reason: str, *, temporary: bool) -> Step:
     return Cordon(
         title=f"Cordon {view.name}",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gputui.repair import guards, proofs
 from gputui.repair.plan import Check, Plan
-from gputui.repair.remedies.base import Draft, Remedy, Site, recreate, rewrite
+from gputui.repair.remedies.base import Draft, Remedy, Site, recreate_unready, rewrite
 from gputui.repair.steps.base import Step
 from gputui.stack import operator
 from gputui.stack.cdi import GPU_KIND, parse_spec
@@ -33,11 +33,6 @@ def _naming(view: NodeView) -> list[str]:
     if view.toolkit.version and view.toolkit.version < (1, 15, 0):
         return sorted(used)[-1:] or ["uuid"]
     return sorted(used | {"index", "uuid"}) if "type-index" in used else []
-
-
-def _failing_stack_pods(view: NodeView) -> list[Step]:
-    roles = (Role.PLUGIN, Role.VALIDATOR, Role.FEATURE_DISCOVERY, Role.EXPORTER)
-    return [step for pod in map(view.pod, roles) if pod and not pod.ready for step in recreate(view, pod)]
 
 
 class RegenerateCdi(Remedy):
@@ -88,7 +83,8 @@ class RegenerateCdi(Remedy):
             notes.append("nvidia-cdi-refresh.service writes /var/run/cdi/nvidia.yaml at boot, which then takes over.")
         if fresh and (older := {spec.version for spec in view.cdi.specs} - {fresh.version}):
             notes.append(f"cdiVersion goes from {min(older)} to {fresh.version}, which an old engine may not read.")
-        return Draft(steps + _failing_stack_pods(view), notes, checks=[check])
+        steps += recreate_unready(view, Role.PLUGIN, Role.VALIDATOR, Role.FEATURE_DISCOVERY, Role.EXPORTER)
+        return Draft(steps, notes, checks=[check])
 
     def pending(self, view: NodeView, plan: Plan) -> str | None:
         if flaws := view.cdi.missing() + view.cdi.conflicts() + view.cdi.outdated():

@@ -6,7 +6,7 @@ from gputui.evidence.text import some
 from gputui.repair import guards, proofs
 from gputui.repair.edits import Edit, fragment, named
 from gputui.repair.plan import Check, Plan
-from gputui.repair.remedies.base import Draft, Remedy, Site, recreate
+from gputui.repair.remedies.base import Draft, Remedy, Site, recreate, recreate_unready
 from gputui.repair.remedies.owners import lasting_change, patch, reach
 from gputui.repair.remedies.scheduling import relabel
 from gputui.repair.steps.base import Loss, Step
@@ -18,9 +18,7 @@ _RESTARTS_ENGINE = "The toolkit pod reconfigures the container engine and restar
 
 
 def failing_operands(view: NodeView) -> list[Step]:
-    """They would otherwise sit out their back-off."""
-    pods = filter(None, map(view.pod, (Role.VALIDATOR, Role.PLUGIN)))
-    return [step for pod in pods if not pod.ready for step in recreate(view, pod)]
+    return recreate_unready(view, Role.VALIDATOR, Role.PLUGIN)
 
 
 def _toolkit_can_restart(view: NodeView) -> Iterator[Check]:

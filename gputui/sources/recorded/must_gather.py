@@ -13,7 +13,7 @@ from gputui.evidence.snapshot import Clue, Evidence, Gap, LogKey
 from gputui.sources.recorded import descriptions, documents
 from gputui.sources.recorded.loose_text import Occurring, read_text
 from gputui.sources.recorded.streams import as_text, read_whole, unpacked
-from gputui.stack.roles import main_container
+from gputui.stack.roles import telling_container
 
 _OBJECTS = ("cluster_policy.yaml", "nvidiadrivers.yaml", "gpu_operand_pods.yaml", "gpu_operand_ds.yaml")
 _LOG = re.compile(r"gpu_operand_pod_(.+?)(\.previous)?\.log")
@@ -60,8 +60,9 @@ def from_must_gather(
     namespace = next(filter(None, (item.get("metadata", {}).get("namespace") for item in items)), "")
     items += [event for kind, text in described for event in descriptions.events(text, kind, namespace, taken)]
     objects = documents.typed(items, name)
+    # Older must-gathers do not say which container a line is from.
     logs = {
-        LogKey.of(pod, container or _telling_container(pod), previous): text
+        LogKey.of(pod, container or telling_container(pod), previous): text
         for pod in objects.get("Pod", ())
         if isinstance(pod, Pod) and pod.spec.containers
         for previous in (False, True)
@@ -70,8 +71,3 @@ def from_must_gather(
     gap = Gap("workloads, and the hosts' files", "a must-gather has neither", "Run `gputui capture` on the node.")
     listed |= objects.keys() & {"Node", "ClusterPolicy"}
     return Evidence(taken, name, objects, frozenset(listed), logs, hosts, (gap,), loose=loose)
-
-
-def _telling_container(pod: Pod) -> str:
-    """Older must-gathers do not say which container a line is from."""
-    return next((status.name for status in pod.statuses if not status.ready), main_container(pod.spec).name)
