@@ -58,7 +58,8 @@ def cut_off_workloads(view: NodeView) -> list[Pod]:
         if pod.status.phase == "Running"
         and (
             any(ACCESS_DENIED.search(clue.text) for clue in view.said_by(pod))
-            or (reload and any(started < reload for started in unprivileged_starts(pod)))
+            # Both times are in whole seconds, so one that started in the same second may have been running.
+            or (reload and any(started <= reload for started in unprivileged_starts(pod)))
         )
     ]
 

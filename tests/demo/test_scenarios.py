@@ -1,11 +1,14 @@
 """In the demo too, only a right fix heals the node."""
 
+from datetime import timedelta
+
 import pytest
 
 from gputui.cli.demo import demo as demo_command
 from gputui.demo.scenarios import SCENARIOS
-from gputui.demo.stage import LOCAL
+from gputui.demo.stage import LOCAL, pod_of
 from gputui.repair.remedies import REMEDIES
+from gputui.stack.device_access import cut_off_workloads, unprivileged_starts
 
 EXPECTED = {
     "daemon-reload": ("device-access-lost", "restart-plugin"),
@@ -69,3 +72,12 @@ def test_only_a_right_fix_heals(demo, scenario):
             world = demo(scenario)
 
     assert healed == {EXPECTED[scenario][1], *ALSO_HEALED_BY.get(scenario, ())} - {"quarantine-node"}
+
+
+@pytest.mark.parametrize(("seconds_later", "cut_off"), [(-1, False), (0, True), (1, True)])
+def test_a_workload_is_cut_off_by_a_reload_from_the_second_in_which_it_started(demo, seconds_later, cut_off):
+    world = demo("daemon-reload")
+    (started,) = unprivileged_starts(pod_of(world.simulation, "finetune"))
+    world.host.journal = world.host.log_line(started + timedelta(seconds=seconds_later), "gpu-3 systemd[1]: Reloading.")
+
+    assert bool(cut_off_workloads(world.session.diagnose("gpu-3").fleet.nodes["gpu-3"])) == cut_off
