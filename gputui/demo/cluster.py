@@ -95,6 +95,9 @@ class DemoCluster:
                 raise ClusterError(400, f'container "{key.container}" in pod "{key.pod}" is waiting to start')
             return self._store.logs[key.pod, key.container]
 
+    def proxy(self, pod: Ref, port: int, path: str) -> str:
+        raise ClusterError(503, f"{pod} serves nothing on port {port}")
+
     def create(self, ref: Ref, body: Json, dry_run: bool = False) -> Json:
         with self.lock:
             if ref in self._store.objects:

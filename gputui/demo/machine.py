@@ -1,17 +1,17 @@
 """A simulated GPU host."""
 
 import json
-import math
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from fnmatch import filter as matching
 
-from gputui.demo import host_files
+from gputui.demo import gpu_readings, host_files
+from gputui.demo.gpu_readings import GPU_MODEL
 from gputui.demo.host_files import LIBRARIES
 from gputui.errors import Blocked
-from gputui.evidence.host import MISSING_PROGRAM, Gpu, HostEvidence, Nvml, Probe
+from gputui.evidence.host import MISSING_PROGRAM, HostEvidence, Nvml, Probe
 from gputui.evidence.objects import Metadata, Node, NodeInfo, NodeStatus
 from gputui.sources.clock import Clock
 from gputui.sources.host import Access, File
@@ -20,7 +20,6 @@ from gputui.stack.driver import CONTAINER_ROOT, DEV_CHAR_LINK
 from gputui.stack.engine import ENGINE_UNITS, Engine, Runtimes
 from gputui.stack.toolkit import HOST_CONFIG, Toolkit
 
-GPU_MODEL = "NVIDIA A100 80GB PCIe"
 GPUS = 4
 DRIVER = "570.133.20"
 
@@ -135,13 +134,7 @@ class Machine:
             yield
 
     def nvml(self, library: str | None) -> Nvml:
-        seconds, gpus = self.clock.now().timestamp(), []
-        for index, uuid in enumerate(self.uuids):
-            load = round(84 + 12 * math.sin(seconds / 3 + index)) if index < self.busy_gpus else 0
-            readings = (81920, 61210 if load else 0, load, 33 + load // 3, 52 + 2 * load, 0)
-            gpu = Gpu(index, uuid, GPU_MODEL, f"00000000:{index + 1}7:00.0", None, *readings)
-            gpus.append(Gpu(index, error="ERROR_GPU_IS_LOST") if index in self.lost_gpus else gpu)
-        return Nvml(None, self.driver, "12.8", tuple(gpus))
+        return gpu_readings.read(self)
 
     def run(self, argv: Sequence[str], timeout: float = 10) -> Probe:
         answer = self._answer([argv[0].rpartition("/")[2], *argv[1:]])

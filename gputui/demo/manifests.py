@@ -1,6 +1,7 @@
 """The objects of the demo's cluster."""
 
-from gputui.demo.machine import DRIVER, GPU_MODEL, Machine
+from gputui.demo.gpu_readings import GPU_MODEL
+from gputui.demo.machine import DRIVER, Machine
 from gputui.sources.cluster import Json
 from gputui.stack.operator import DEPLOY
 

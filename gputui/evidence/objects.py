@@ -367,8 +367,9 @@ OBSERVED_KINDS: dict[str, type[Object]] = {
 REFERRED_KINDS: dict[str, type[Object]] = {"ConfigMap": ConfigMap, "NVIDIADriver": NVIDIADriver}
 
 API_VERSIONS = {
-    **dict.fromkeys(("Node", "Pod", "Event", "ConfigMap"), "v1"),
+    **dict.fromkeys(("Node", "Pod", "Event", "ConfigMap", "Namespace"), "v1"),
     "DaemonSet": "apps/v1",
+    "Job": "batch/v1",
     "RuntimeClass": "node.k8s.io/v1",
     "PodDisruptionBudget": "policy/v1",
     "ClusterPolicy": "nvidia.com/v1",

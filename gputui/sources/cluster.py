@@ -48,6 +48,9 @@ class Cluster(Protocol):
 
     def log(self, key: LogKey) -> str: ...
 
+    def proxy(self, pod: Ref, port: int, path: str) -> str:
+        """A page that a pod serves, fetched through the API server."""
+
     def create(self, ref: Ref, body: Json, dry_run: bool = False) -> Json: ...
 
     def patch(self, ref: Ref, operations: "JsonPatch", dry_run: bool = False) -> Json: ...

@@ -57,6 +57,10 @@ class Collector:
     def context(self) -> str:
         return self.cluster.context if self.cluster else ""
 
+    def host_of(self, node: Node) -> Host | None:
+        """The way to a node's host, if there is one."""
+        return self.host if self.identity.among([node]) else None
+
     def list(self, kind: str, fields: str = "") -> Listing:
         assert self.cluster
         try:

@@ -13,60 +13,14 @@ from msgspec.structs import replace
 from gputui.evidence.host import HostEvidence, Nvml, Probe
 from gputui.evidence.objects import Node
 from gputui.sources.host import Host
+from gputui.sources.host_paths import NOTE, PCI, READ, UNITS
 from gputui.stack import disk_logs
 from gputui.stack.cdi import Cdi
 from gputui.stack.configs import read_toml, strings
-from gputui.stack.distributions import DISTRIBUTIONS
-from gputui.stack.driver import CONTAINER_ROOT, DEV_CHAR_LINK, DEV_CHAR_RULE, Driver
-from gputui.stack.engine import CRIO_CONFIG, CRIO_DROP_INS, DOCKER_CONFIG, ENGINE_UNITS, Engine
-from gputui.stack.operator import VALIDATIONS
-from gputui.stack.toolkit import HOST_CONFIG, OPERATOR_CONFIG, OPERATOR_FOLDER, RUNC_OFF_PATH, TALOS_CONFIG, Toolkit
+from gputui.stack.driver import CONTAINER_ROOT, Driver
+from gputui.stack.engine import Engine
+from gputui.stack.toolkit import Toolkit
 
-_PCI = [f"/sys/bus/pci/devices/*/{name}" for name in ("vendor", "class", "uevent")]
-_READ = [
-    "/proc/modules",
-    "/proc/driver/nvidia/version",
-    *_PCI,
-    "/sys/fs/selinux/enforce",
-    DEV_CHAR_RULE,
-    "/etc/crio/conf.d/*",
-    TALOS_CONFIG,
-    HOST_CONFIG,
-    OPERATOR_CONFIG,
-    "/etc/containerd/*.toml",
-    CRIO_CONFIG,
-    f"{CRIO_DROP_INS}/*",
-    DOCKER_CONFIG,
-    f"{VALIDATIONS}/*-ready",
-    *(path for each in DISTRIBUTIONS for path in (each.containerd_config, each.kubelet_config, each.template) if path),
-    *(f"{each.containerd_config.rpartition('/')[0]}/*.tmpl" for each in DISTRIBUTIONS if each.settings),
-    *(f"{each.settings}/*gputui*" for each in DISTRIBUTIONS if each.settings),
-]
-_LIBRARY_FOLDERS = ("/usr/lib", "/usr/lib64", "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu")
-_OTHER_DRIVER_FOLDERS = ("/usr/local/lib", "/usr/local/glibc/usr/lib", "/home/kubernetes/bin/nvidia/lib64")
-_NOTE = [
-    "/sys/fs/cgroup/cgroup.controllers",
-    "/dev/nvidia*",
-    DEV_CHAR_LINK,
-    *(f"{root}/sbin/ldconfig*" for root in ("", CONTAINER_ROOT)),
-    *(f"{folder}/libnvidia-ml.so*" for folder in _OTHER_DRIVER_FOLDERS),
-    "/usr/bin/nvidia-smi",
-    f"{OPERATOR_FOLDER}/nvidia-c*",
-    *RUNC_OFF_PATH,
-    *(f"{root}{folder}/libnvidia-ml.so*" for root in ("", CONTAINER_ROOT) for folder in _LIBRARY_FOLDERS),
-]
-_UNITS = list(
-    dict.fromkeys(
-        [
-            *ENGINE_UNITS.values(),
-            *(unit for each in DISTRIBUTIONS for unit in (*each.engine_units, each.kubelet_unit) if unit),
-            *(
-                f"nvidia-{name}.service"
-                for name in ("persistenced", "fabricmanager", "cdi-refresh", "gridd", "k8s-device-plugin")
-            ),
-        ]
-    )
-)
 _VGPU = re.compile(r"^GRID |-\d+[ABCQ]$")
 _MOST_POD_LOGS = 60
 
@@ -85,7 +39,7 @@ def _look(host: Host, seen: HostEvidence, read: Iterable[str] = (), note: Iterab
 
 
 def has_gpu(host: Host) -> bool:
-    driver = Driver(_look(host, HostEvidence(), read=[*_PCI[:2], "/proc/driver/nvidia/version"]))
+    driver = Driver(_look(host, HostEvidence(), read=[*PCI[:2], "/proc/driver/nvidia/version"]))
     return bool(driver.pci_gpus or driver.loaded)
 
 
@@ -118,7 +72,7 @@ def _pod_logs(host: Host) -> dict[str, str | None]:
 
 
 def scan(host: Host, node: Node, touch_driver: bool, with_pod_logs: bool) -> HostEvidence:
-    seen = _look(host, HostEvidence(files=_pod_logs(host) if with_pod_logs else {}), _READ, _NOTE)
+    seen = _look(host, HostEvidence(files=_pod_logs(host) if with_pod_logs else {}), READ, NOTE)
     engine = Engine(node, seen)
     toolkit = Toolkit(seen, engine)
     main = engine.distribution.containerd_config
@@ -141,7 +95,7 @@ def scan(host: Host, node: Node, touch_driver: bool, with_pod_logs: bool) -> Hos
         "kernel-log": ["dmesg", "--time-format", "iso"],
         "toolkit-version": [toolkit.ctk, "--version"],
         "cri-info": [*engine.distribution.crictl, "info"],
-        "services": ["systemctl", "show", "-p", "Id,LoadState,ActiveState", *_UNITS],
+        "services": ["systemctl", "show", "-p", "Id,LoadState,ActiveState", *UNITS],
     }
     if runtime := toolkit.find_program(*toolkit.low_level_runtimes):
         commands["oci-runtime-version"] = [runtime, "--version"]
@@ -154,7 +108,7 @@ def scan(host: Host, node: Node, touch_driver: bool, with_pod_logs: bool) -> Hos
             _journal,
             host,
             [
-                *(f"_SYSTEMD_UNIT={unit}" for unit in _UNITS),
+                *(f"_SYSTEMD_UNIT={unit}" for unit in UNITS),
                 "_SYSTEMD_UNIT=systemd-modules-load.service",
                 "+",
                 "_TRANSPORT=audit",

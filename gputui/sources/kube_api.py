@@ -19,6 +19,7 @@ from gputui.sources.kubeconfig import Connection, connect
 
 LOG_LINES = 2000
 LOG_BYTES = 4 * 1024 * 1024
+PAGE_BYTES = 8 * 1024 * 1024
 # A hung connection looks like a quiet one, so each watch is short enough to tell them apart.
 WATCH_SECONDS = 15
 _LOGIN_PAUSE = 2
@@ -174,6 +175,15 @@ class KubeApi:
                 tail += chunk
                 del tail[:-LOG_BYTES]
         return tail.decode(errors="replace")
+
+    def proxy(self, pod: Ref, port: int, path: str) -> str:
+        with self._network():
+            response = self._open("GET", f"{_path(pod)}:{port}/proxy{path}", {}, patience=10)
+            page = response.read(PAGE_BYTES + 1)
+            if len(page) > PAGE_BYTES:
+                response.close()
+                raise ClusterError(413, f"{pod} serves more than {PAGE_BYTES >> 20} MiB at {path}")
+        return page.decode(errors="replace")
 
     def create(self, ref: Ref, body: Json, dry_run: bool = False) -> Json:
         typed = {"apiVersion": API_VERSIONS[ref.kind], "kind": ref.kind} | body
