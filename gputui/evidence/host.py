@@ -9,6 +9,14 @@ from msgspec import Struct
 
 MISSING_PROGRAM = 127
 TIMED_OUT = 124
+# NVML's bits, under nvidia-smi's names. Its other reasons, such as being idle, hold no work back.
+THROTTLES = {
+    "sw_power_cap": 0x4,
+    "hw_slowdown": 0x8,
+    "sw_thermal_slowdown": 0x20,
+    "hw_thermal_slowdown": 0x40,
+    "hw_power_brake_slowdown": 0x80,
+}
 
 
 class Probe(Struct, frozen=True):
@@ -26,6 +34,21 @@ class Probe(Struct, frozen=True):
 class MigDevice(Struct, frozen=True):
     uuid: str = ""
     profile: str = ""
+    # The id of its GPU instance, by which processes and dcgm-exporter name it.
+    instance: int | None = None
+    memory_total_mib: float | None = None
+    memory_used_mib: float | None = None
+    utilization_pct: float | None = None
+
+
+class GpuProcess(Struct, frozen=True):
+    pid: int
+    memory_mib: float | None = None
+    instance: int | None = None
+    # The kernel's short name for it. A command line may hold secrets, and is never kept.
+    name: str | None = None
+    # Empty for a process outside any pod.
+    pod_uid: str | None = None
 
 
 class Gpu(Struct, frozen=True):
@@ -45,6 +68,18 @@ class Gpu(Struct, frozen=True):
     mig_enabled: bool | None = None
     mig_pending: bool | None = None
     mig_devices: tuple[MigDevice, ...] = ()
+    power_limit_w: float | None = None
+    # NVML's mask of the reasons for which the clocks are lowered.
+    clock_events: int | None = None
+    ecc_corrected: int | None = None
+    remapped_rows: int | None = None
+    processes: tuple[GpuProcess, ...] | None = None
+
+    @property
+    def throttling(self) -> tuple[str, ...] | None:
+        if self.clock_events is None:
+            return None
+        return tuple(name for name, bit in THROTTLES.items() if self.clock_events & bit)
 
 
 class Nvml(Struct, frozen=True):

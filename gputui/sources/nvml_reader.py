@@ -6,7 +6,6 @@ It runs as a process of its own: NVML can hang on a sick GPU, and an open handle
 import ctypes
 import json
 import sys
-from collections.abc import Callable
 from typing import Any
 
 import pynvml
@@ -20,50 +19,78 @@ def _name(error: Any) -> str:
     return next(names, "NVML_ERROR_UNKNOWN").removeprefix("NVML_")
 
 
+class _Asker:
+    """Any field may be unsupported, which says nothing about the GPU's health."""
+
+    error: str | None = None
+
+    def __call__(self, query: str, device: object, *arguments: object) -> Any:
+        try:
+            return getattr(pynvml, f"nvmlDeviceGet{query}")(device, *arguments)
+        except pynvml.NVMLError as error:
+            if _name(error) in _GPU_IS_SICK:
+                self.error = _name(error)
+            return None
+
+
+def _memory(ask: _Asker, device: object) -> dict[str, Any]:
+    # The older call counts what the driver reserves as used, so an empty GPU would not look empty.
+    memory = ask("MemoryInfo", device, pynvml.nvmlMemory_v2) or ask("MemoryInfo", device)
+    return {"memory_total_mib": memory.total // _MIB, "memory_used_mib": memory.used // _MIB} if memory else {}
+
+
+def _processes(ask: _Asker, device: object, instance: int | None = None) -> list[dict[str, Any]] | None:
+    computing, drawing = ask("ComputeRunningProcesses", device), ask("GraphicsRunningProcesses", device)
+    if computing is None:
+        return None
+    used = {each.pid: each.usedGpuMemory for each in (*(drawing or ()), *computing)}
+    return [{"pid": pid, "memory_mib": size and size // _MIB, "instance": instance} for pid, size in used.items()]
+
+
+def _mig(ask: _Asker, handle: object) -> dict[str, Any]:
+    slots = range(ask("MaxMigDeviceCount", handle) or 0)
+    devices, processes = [], []
+    for device in filter(None, (ask("MigDeviceHandleByIndex", handle, slot) for slot in slots)):
+        instance, profile = ask("GpuInstanceId", device), (ask("Name", device) or "").rpartition("MIG ")[2]
+        names = {"uuid": ask("UUID", device) or "", "profile": profile, "instance": instance}
+        devices.append(names | _memory(ask, device))
+        processes.append(_processes(ask, device, instance))
+    known = None not in processes
+    return {"mig_devices": devices, "processes": [p for each in processes for p in each or ()] if known else None}
+
+
 def _gpu(index: int) -> dict[str, Any]:
-    gpu: dict[str, Any] = {"index": index}
     try:
         handle = pynvml.nvmlDeviceGetHandleByIndex(index)
     except pynvml.NVMLError as error:
-        return gpu | {"error": _name(error)}
-
-    def ask(query: Callable[..., Any], *arguments: object, device: object = handle) -> Any:
-        """Any field may be unsupported, which says nothing about the GPU's health."""
-        try:
-            return query(device, *arguments)
-        except pynvml.NVMLError as error:
-            if _name(error) in _GPU_IS_SICK:
-                gpu["error"] = _name(error)
-            return None
-
-    gpu["uuid"] = ask(pynvml.nvmlDeviceGetUUID)
-    gpu["name"] = ask(pynvml.nvmlDeviceGetName)
-    gpu["temperature_c"] = ask(pynvml.nvmlDeviceGetTemperature, pynvml.NVML_TEMPERATURE_GPU)
-    gpu["ecc_uncorrected"] = ask(
-        pynvml.nvmlDeviceGetTotalEccErrors, pynvml.NVML_MEMORY_ERROR_TYPE_UNCORRECTED, pynvml.NVML_VOLATILE_ECC
-    )
-    if pci := ask(pynvml.nvmlDeviceGetPciInfo):
+        return {"index": index, "error": _name(error)}
+    ask = _Asker()
+    gpu = {
+        "index": index,
+        "uuid": ask("UUID", handle),
+        "name": ask("Name", handle),
+        "temperature_c": ask("Temperature", handle, pynvml.NVML_TEMPERATURE_GPU),
+        "clock_events": ask("CurrentClocksThrottleReasons", handle),
+        **_memory(ask, handle),
+    }
+    if gpu["clock_events"] is None:
+        gpu["clock_events"] = ask("CurrentClocksEventReasons", handle)  # Its name since driver 535.
+    for kind in ("corrected", "uncorrected"):
+        counted = getattr(pynvml, f"NVML_MEMORY_ERROR_TYPE_{kind.upper()}")
+        gpu[f"ecc_{kind}"] = ask("TotalEccErrors", handle, counted, pynvml.NVML_VOLATILE_ECC)
+    for field, query in (("power_w", "PowerUsage"), ("power_limit_w", "EnforcedPowerLimit")):
+        if (milliwatts := ask(query, handle)) is not None:
+            gpu[field] = round(milliwatts / 1000)
+    if pci := ask("PciInfo", handle):
         gpu["pci_bus_id"] = pci.busId
-    if memory := ask(pynvml.nvmlDeviceGetMemoryInfo):
-        gpu |= {"memory_total_mib": memory.total // _MIB, "memory_used_mib": memory.used // _MIB}
-    if rates := ask(pynvml.nvmlDeviceGetUtilizationRates):
+    if rates := ask("UtilizationRates", handle):
         gpu["utilization_pct"] = rates.gpu
-    if (milliwatts := ask(pynvml.nvmlDeviceGetPowerUsage)) is not None:
-        gpu["power_w"] = round(milliwatts / 1000)
-    if rows := ask(pynvml.nvmlDeviceGetRemappedRows):
-        gpu |= {"remap_pending": bool(rows[2]), "remap_failed": bool(rows[3])}
-    if mode := ask(pynvml.nvmlDeviceGetMigMode):
+    if rows := ask("RemappedRows", handle):
+        gpu |= {"remapped_rows": rows[0] + rows[1], "remap_pending": bool(rows[2]), "remap_failed": bool(rows[3])}
+    if mode := ask("MigMode", handle):
         gpu |= {"mig_enabled": bool(mode[0]), "mig_pending": bool(mode[1])}
-    slots = ask(pynvml.nvmlDeviceGetMaxMigDeviceCount) if gpu.get("mig_enabled") else 0
-    instances = filter(None, (ask(pynvml.nvmlDeviceGetMigDeviceHandleByIndex, slot) for slot in range(slots or 0)))
-    gpu["mig_devices"] = [
-        {
-            "uuid": ask(pynvml.nvmlDeviceGetUUID, device=instance) or "",
-            "profile": (ask(pynvml.nvmlDeviceGetName, device=instance) or "").rpartition("MIG ")[2],
-        }
-        for instance in instances
-    ]
-    return gpu
+    gpu |= _mig(ask, handle) if gpu.get("mig_enabled") else {"processes": _processes(ask, handle)}
+    return gpu | {"error": ask.error}
 
 
 def read(library: str | None) -> dict[str, Any]:

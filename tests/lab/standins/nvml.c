@@ -13,18 +13,23 @@
 #define CLIENTS "/run/lab/kernel/clients"
 #define DENIED "/run/lab/device-rules/denied"
 #define HUNG "/run/lab/kernel/hung"
+/* A line for each process that works on a GPU: its UUID, the PID, MiB and utilisation. Tests write it. */
+#define WORK "/run/lab/kernel/work"
 #define MAX_GPUS 8
+#define MAX_PROCESSES 16
 #define MEMORY (23034ULL << 20)
 
 enum {
-    SUCCESS = 0, UNINITIALIZED = 1, INVALID_ARGUMENT = 2, NOT_SUPPORTED = 3, DRIVER_NOT_LOADED = 9,
-    GPU_IS_LOST = 15, VERSION_MISMATCH = 18, UNKNOWN = 999,
+    SUCCESS = 0, UNINITIALIZED = 1, INVALID_ARGUMENT = 2, NOT_SUPPORTED = 3, INSUFFICIENT_SIZE = 7,
+    DRIVER_NOT_LOADED = 9, GPU_IS_LOST = 15, VERSION_MISMATCH = 18, UNKNOWN = 999,
 };
 
 typedef struct { char uuid[64], slot[16]; unsigned minor; } Gpu;
 typedef struct { char legacy_id[16]; unsigned domain, bus, device, id, subsystem; char bus_id[32]; } Pci;
 typedef struct { unsigned long long total, free, used; } Memory;
 typedef struct { unsigned version; unsigned long long total, reserved, free, used; } MemoryV2;
+typedef struct { unsigned pid; unsigned long long memory; unsigned gpu_instance, compute_instance; } Process;
+typedef struct { unsigned count, percent; unsigned long long memory; Process processes[MAX_PROCESSES]; } Work;
 
 static Gpu gpus[MAX_GPUS];
 static unsigned gpu_count, init_count;
@@ -119,9 +124,37 @@ static void describe_pci(const Gpu *gpu, Pci *out) {
 }
 
 int nvmlDeviceGetPciInfo_v3(Gpu *gpu, Pci *out) REMEMBERED(describe_pci(gpu, out))
-int nvmlDeviceGetMemoryInfo(Gpu *gpu, Memory *out) LIVE(*out = ((Memory){MEMORY, MEMORY, 0}))
-int nvmlDeviceGetMemoryInfo_v2(Gpu *gpu, MemoryV2 *out) LIVE(*out = ((MemoryV2){out->version, MEMORY, 0, MEMORY, 0}))
-int nvmlDeviceGetUtilizationRates(Gpu *gpu, unsigned out[2]) LIVE(out[0] = out[1] = 0)
+
+static Work work_on(const Gpu *gpu) {
+    Work work = {0};
+    FILE *file = fopen(WORK, "re");
+    char uuid[64];
+    unsigned pid, percent;
+    unsigned long long mib;
+    while (file && work.count < MAX_PROCESSES && fscanf(file, "%63s %u %llu %u", uuid, &pid, &mib, &percent) == 4) {
+        if (strcmp(uuid, gpu->uuid)) continue;
+        work.processes[work.count++] = (Process){pid, mib << 20, UINT_MAX, UINT_MAX};
+        work.memory += mib << 20;
+        work.percent += percent;
+    }
+    if (file) fclose(file);
+    return work;
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v3(Gpu *gpu, unsigned *count, Process *out) LIVE(
+    Work work = work_on(gpu);
+    unsigned room = *count;
+    if ((*count = work.count) > room) return INSUFFICIENT_SIZE;
+    for (unsigned each = 0; each < work.count; each++) out[each] = work.processes[each])
+int nvmlDeviceGetGraphicsRunningProcesses_v3(Gpu *gpu, unsigned *count, Process *out) LIVE(*count = 0)
+int nvmlDeviceGetMemoryInfo(Gpu *gpu, Memory *out)
+    LIVE(*out = ((Memory){MEMORY, MEMORY - work_on(gpu).memory, work_on(gpu).memory}))
+int nvmlDeviceGetMemoryInfo_v2(Gpu *gpu, MemoryV2 *out)
+    LIVE(*out = ((MemoryV2){out->version, MEMORY, 0, MEMORY - work_on(gpu).memory, work_on(gpu).memory}))
+int nvmlDeviceGetUtilizationRates(Gpu *gpu, unsigned out[2]) LIVE(out[0] = out[1] = work_on(gpu).percent)
+int nvmlDeviceGetEnforcedPowerLimit(Gpu *gpu, unsigned *out) LIVE(*out = 72000)
+/* At full load it meets its power cap. */
+int nvmlDeviceGetCurrentClocksEventReasons(Gpu *gpu, unsigned long long *out) LIVE(*out = work_on(gpu).percent < 100 ? 0 : 4)
 int nvmlDeviceGetTemperature(Gpu *gpu, int sensor, unsigned *out) LIVE(*out = 34 + gpu->minor)
 int nvmlDeviceGetTemperatureV(Gpu *gpu, int out[3]) LIVE(out[2] = 34 + gpu->minor)
 int nvmlDeviceGetPowerUsage(Gpu *gpu, unsigned *out) LIVE(*out = 16000)
