@@ -33,3 +33,14 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: gputui-view}
 subjects:
   - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: gputui-viewers}
+---
+# Lets gputui read dcgm-exporter. It opens every page of every pod where it is bound, so it comes unbound:
+#   kubectl create rolebinding gputui-metrics -n gpu-operator --clusterrole=gputui-metrics --group=gputui-viewers
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: gputui-metrics
+rules:
+  - apiGroups: [""]
+    resources: [pods/proxy]
+    verbs: [get]

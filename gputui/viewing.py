@@ -1,22 +1,27 @@
 """What can be done with evidence alone, live or recorded."""
 
 from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace as replace_field
 from typing import Protocol
 
 from msgspec.structs import replace
 
+from gputui.diagnosis.comparison import Comparison, compare, peers
 from gputui.diagnosis.pod import account, nodes_that_matter
 from gputui.diagnosis.signatures import PatternSet
+from gputui.diagnosis.timeline import Timeline, timeline
 from gputui.errors import GputuiError
 from gputui.evidence.objects import Pod
 from gputui.evidence.snapshot import Evidence, LogKey
 from gputui.repair.assessment import Assessment, assess, library
 from gputui.repair.planner import unknown_node
 from gputui.sources.clock import Clock
+from gputui.sources.meters import Meter, RecordedMeter
 from gputui.sources.monitor import Reading
 from gputui.stack.fleet import Fleet
 from gputui.stack.gpu_faults import TELLING_PATTERNS
+from gputui.stack.usage import Usage, metered
 
 Publish = Callable[[Assessment, Reading], None]
 
@@ -35,6 +40,8 @@ class Viewer:
     context = ""
     demo: str | None = None
     read_only = True
+    clock = Clock()
+    meter: Meter
 
     def observe(self, focus: Collection[str] = ()) -> Evidence:
         raise NotImplementedError
@@ -48,11 +55,61 @@ class Viewer:
     def reminders(self) -> list[str]:
         return []
 
+    def _fleet_with(self, *nodes: str | None) -> Fleet:
+        named = [node for node in nodes if node is not None]
+        fleet = Fleet(self.observe(named))
+        if unknown := [node for node in named if node not in fleet.nodes]:
+            raise GputuiError(str(unknown_node(fleet.evidence, unknown[0])))
+        return fleet
+
     def diagnose(self, node: str | None = None) -> Assessment:
-        fleet = Fleet(self.observe([node] if node else []))
-        if node and node not in fleet.nodes:
-            raise GputuiError(str(unknown_node(fleet.evidence, node)))
-        return assess(fleet, node)
+        return assess(self._fleet_with(node or None), node)
+
+    def compare(self, node: str, peer: str | None = None) -> Comparison:
+        if peer == node:
+            raise GputuiError(f"{node} cannot be its own peer; name another node")
+        if peer is None:
+            assessment = assess(self._fleet_with(node))
+            healthy = (
+                each for each in peers(assessment.fleet.nodes[node], assessment.verdicts) if each.state == "healthy"
+            )
+            if (likest := next(healthy, None)) is None:
+                raise GputuiError(f"no healthy GPU node was seen to compare {node} with; name any node with --peer")
+            peer = likest.view.name
+        fleet = self._fleet_with(node, peer)
+        return compare(assess(fleet, node).verdicts[node], assess(fleet, peer).verdicts[peer], fleet.evidence.gaps)
+
+    def timeline(self, node: str) -> Timeline:
+        fleet = self._fleet_with(node)
+        return timeline(assess(fleet, node).verdicts[node], fleet.evidence.gaps)
+
+    def gpus(self, node: str | None = None, seconds: float = 0) -> tuple[list[Usage], Evidence]:
+        """Reads the figures for that long."""
+        fleet = self._fleet_with(node)
+        self.meter.read(metered(fleet, node))
+        if seconds:
+            fleet = self._keep_reading(fleet, node, seconds)
+        return [self.meter.usage(view) for view in metered(fleet, node)], fleet.evidence
+
+    def _keep_reading(self, fleet: Fleet, node: str | None, seconds: float) -> Fleet:
+        """It follows the cluster meanwhile, because driver work may begin, and pods come and go."""
+
+        def follow(_: Assessment, reading: Reading) -> None:
+            nonlocal fleet
+            fleet = fleet if reading.scanning else reading.fleet
+
+        watcher = self.monitor(follow)
+        watcher.focus(node)
+        with ThreadPoolExecutor(1) as pool:
+            following, end = pool.submit(watcher.run), self.clock.monotonic() + seconds
+            try:
+                while (left := end - self.clock.monotonic()) > 0 and not following.done():
+                    self.clock.sleep(min(left, 1))
+                    self.meter.read(metered(fleet, node))
+            finally:
+                watcher.stop()
+            following.result()
+        return fleet
 
     def diagnose_pod(self, name: str) -> Assessment:
         evidence = self.observe()
@@ -100,7 +157,8 @@ class Recording(Viewer):
         from gputui.sources.recorded.reader import read_evidence  # Live sessions do without its imports.
 
         patterns = PatternSet([*library().all_patterns, *TELLING_PATTERNS])
-        self._evidence = read_evidence(source, patterns.occurring, Clock().now())
+        self._evidence = read_evidence(source, patterns.occurring, self.clock.now())
+        self.meter = RecordedMeter(self._evidence.figures)
         self.context = self._evidence.context or ("standard input" if source == "-" else source)
 
     def observe(self, focus: Collection[str] = ()) -> Evidence:

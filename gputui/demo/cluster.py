@@ -29,6 +29,8 @@ class Store:
     def __init__(self) -> None:
         self.objects: dict[Ref, Json] = {}
         self.logs: dict[tuple[str, str], str] = {}
+        # What a pod serves, by port and path.
+        self.pages: dict[tuple[Ref, int, str], Callable[[], str]] = {}
         self.changes: list[tuple[str, Json]] = []
 
     def all(self, kind: str) -> list[Json]:
@@ -96,7 +98,11 @@ class DemoCluster:
             return self._store.logs[key.pod, key.container]
 
     def proxy(self, pod: Ref, port: int, path: str) -> str:
-        raise ClusterError(503, f"{pod} serves nothing on port {port}")
+        with self.lock:
+            self._advance()
+            if pod not in self._store.objects or (pod, port, path) not in self._store.pages:
+                raise ClusterError(503, f"{pod} serves nothing on port {port}")
+            return self._store.pages[pod, port, path]()
 
     def create(self, ref: Ref, body: Json, dry_run: bool = False) -> Json:
         with self.lock:

@@ -71,6 +71,8 @@ class Gpu(Struct, frozen=True):
     power_limit_w: float | None = None
     # NVML's mask of the reasons for which the clocks are lowered.
     clock_events: int | None = None
+    # The busier of the video encoder and decoder, whose work `utilization_pct` leaves out.
+    video_pct: float | None = None
     ecc_corrected: int | None = None
     remapped_rows: int | None = None
     processes: tuple[GpuProcess, ...] | None = None

@@ -20,6 +20,23 @@ class Owner(Part, frozen=True):
     controller: bool = False
 
 
+class OwnedMetadata(Part, frozen=True):
+    labels: dict[str, Part] = field(default={}, name="f:labels")
+
+
+class OwnedFields(Part, frozen=True):
+    metadata: OwnedMetadata = field(default=OwnedMetadata(), name="f:metadata")
+    spec: Part | None = field(default=None, name="f:spec")
+
+
+class Manager(Part, frozen=True):
+    """A program that has set some of an object's fields, and when it last changed any of them."""
+
+    manager: str = ""
+    time: Time | None = None
+    fields_v1: OwnedFields = OwnedFields()
+
+
 class Metadata(Part, frozen=True):
     name: str = ""
     namespace: str = ""
@@ -31,6 +48,7 @@ class Metadata(Part, frozen=True):
     labels: dict[str, str] = {}
     annotations: dict[str, str] = {}
     owner_references: tuple[Owner, ...] = ()
+    managed_fields: tuple[Manager, ...] = ()
 
 
 class Object(Part, frozen=True):
@@ -284,9 +302,14 @@ class Event(Object, frozen=True):
     type: str = ""
     reason: str = ""
     message: str = ""
+    first_timestamp: Time | None = None
     last_timestamp: Time | None = None
     event_time: Time | None = None
     series: EventSeries | None = None
+
+    @property
+    def first_seen(self) -> datetime | None:
+        return self.first_timestamp or self.event_time or self.last_seen
 
     @property
     def last_seen(self) -> datetime | None:

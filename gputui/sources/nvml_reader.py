@@ -85,6 +85,8 @@ def _gpu(index: int) -> dict[str, Any]:
         gpu["pci_bus_id"] = pci.busId
     if rates := ask("UtilizationRates", handle):
         gpu["utilization_pct"] = rates.gpu
+    video = filter(None, (ask(f"{engine}Utilization", handle) for engine in ("Encoder", "Decoder")))
+    gpu["video_pct"] = max((percent for percent, _ in video), default=None)
     if rows := ask("RemappedRows", handle):
         gpu |= {"remapped_rows": rows[0] + rows[1], "remap_pending": bool(rows[2]), "remap_failed": bool(rows[3])}
     if mode := ask("MigMode", handle):

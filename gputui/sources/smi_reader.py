@@ -112,6 +112,7 @@ def _mig_devices(gpu: Element, listed: tuple[MigDevice, ...]) -> tuple[MigDevice
 def _with_figures(listed: Gpu, gpu: Element) -> Gpu:
     said, ecc, power = " ".join(gpu.itertext()).lower(), "ecc_errors/volatile/", "gpu_power_readings/"
     uncorrected = ("dram_uncorrectable", *(f"sram_uncorrectable{kind}" for kind in ("", "_parity", "_secded")))
+    video = (_number(gpu, f"utilization/{engine}_util") for engine in ("encoder", "decoder"))
     draws = (f"{power}{kind}power_draw" for kind in ("", "average_", "instant_"))
     return replace(
         listed,
@@ -120,6 +121,7 @@ def _with_figures(listed: Gpu, gpu: Element) -> Gpu:
         memory_total_mib=_number(gpu, "fb_memory_usage/total"),
         memory_used_mib=_number(gpu, "fb_memory_usage/used"),
         utilization_pct=_number(gpu, "utilization/gpu_util"),
+        video_pct=max((each for each in video if each is not None), default=None),
         temperature_c=_number(gpu, "temperature/gpu_temp"),
         power_w=_whole(gpu, *draws, "power_readings/power_draw"),
         power_limit_w=_whole(gpu, f"{power}current_power_limit", "power_readings/enforced_power_limit"),

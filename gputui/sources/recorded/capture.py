@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from gputui.errors import GputuiError
+from gputui.evidence.figures import Figures
 from gputui.evidence.host import HostEvidence
 from gputui.evidence.objects import API_VERSIONS, Time
 from gputui.evidence.snapshot import Evidence, Gap, LogKey
@@ -31,6 +32,7 @@ class _Capture(msgspec.Struct, kw_only=True):
     objects: list[dict[str, Any]] = []
     logs: list[_Log] = []
     hosts: dict[str, HostEvidence] = {}
+    figures: dict[str, Figures] = {}
 
 
 def from_capture(document: dict[str, Any], name: str) -> Evidence:
@@ -43,7 +45,14 @@ def from_capture(document: dict[str, Any], name: str) -> Evidence:
     logs = {LogKey(log.namespace, log.pod, log.container, log.previous): log.text for log in capture.logs}
     objects = typed(capture.objects, name)
     return Evidence(
-        capture.taken, capture.context, objects, frozenset(capture.listed), logs, capture.hosts, capture.not_seen
+        capture.taken,
+        capture.context,
+        objects,
+        frozenset(capture.listed),
+        logs,
+        capture.hosts,
+        capture.not_seen,
+        figures=capture.figures,
     )
 
 
@@ -60,5 +69,6 @@ def to_capture(evidence: Evidence) -> Any:
         ],
         logs=[_Log(key.namespace, key.pod, key.container, text, key.previous) for key, text in evidence.logs.items()],
         hosts=evidence.hosts,
+        figures=evidence.figures,
     )
     return msgspec.json.decode(msgspec.json.encode(capture))

@@ -1,7 +1,5 @@
-"""Takes the secrets out of evidence. Where it can, it names what may stay rather than what must go."""
+"""Takes the secrets out of evidence."""
 
-import json
-import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -11,9 +9,7 @@ from gputui.evidence.host import HostEvidence, Probe
 from gputui.evidence.objects import (
     ClusterPolicy,
     ConfigMap,
-    Container,
     DaemonSet,
-    EnvVar,
     Event,
     Object,
     Pod,
@@ -22,22 +18,12 @@ from gputui.evidence.objects import (
 from gputui.evidence.snapshot import Evidence, Gap
 from gputui.evidence.text import plain
 from gputui.stack.chain import GPU_TROUBLE
-from gputui.stack.configs import read_json, read_toml, read_yaml
-from gputui.stack.distributions import DISTRIBUTIONS
+from gputui.stack.configs import read_json, read_yaml
 from gputui.stack.fleet import Fleet
+from gputui.stack.public import public_container, public_file, public_json, public_variables
 from gputui.stack.roles import role_of
 
 Kind = TypeVar("Kind", bound=Object)
-_VARIABLES = re.compile(
-    r"NVIDIA_(?:VISIBLE_DEVICES|DRIVER_CAPABILITIES|DRIVER_ROOT|DEV_ROOT|MIG_\w+_DEVICES|CDI_HOOK_PATH)"
-    r"|DEVICE_(?:DISCOVERY|LIST|ID)_STRATEGY|PASS_DEVICE_SPECS|FAIL_ON_INIT_ERROR|MIG_STRATEGY|MPS_ROOT|CONFIG_FILE"
-    r"|CONTAINER_DRIVER_ROOT|DRIVER_ROOT_CTR_PATH|DP_\w+_HEALTHCHECKS|CONTAINERD_(?:CONFIG|SOCKET|RUNTIME_CLASS)"
-    r"|RUNTIME_(?:CONFIG_SOURCE|DROP_IN_CONFIG)|ENABLE_(?:AUTO_DRAIN|GPU_POD_EVICTION)|DRAIN_\w+|WITH_WORKLOAD"
-)
-_FLAGS = re.compile(
-    r"--(?:device-[a-z-]+|pass-device-specs|mig-strategy|nvidia-driver-root|container-driver-root)(?:[= ](?!-)\S+)?"
-)
-_PROGRAMS = re.compile(r"\b(?:nvidia-device-plugin|config-manager|gpu-feature-discovery|mps-control-daemon)\b")
 _ANNOTATIONS = (
     "nvidia.com/",
     "gputui/",
@@ -46,26 +32,13 @@ _ANNOTATIONS = (
     "kubernetes.io/config.mirror",
     "argocd.argoproj.io/tracking-id",
 )
-_SECRET_KEYS = re.compile(r"(?i)registr|auth|prox|passw|secret|token|credential|header|^env|_env|environment|opts$|key")
-_KUBELET_LINES = re.compile(r"(?i)cgroup-?driver|cpu-?manager-?policy|topology-?manager")
-_OWN_FILES = ("/proc/", "/sys/", "/run/nvidia/", "/var/log/", "/etc/udev/")
-
-
-def _variables(env: tuple[EnvVar, ...]) -> tuple[EnvVar, ...]:
-    return tuple(each for each in env if _VARIABLES.fullmatch(each.name))
-
-
-def _container(container: Container) -> Container:
-    words = " ".join(container.command + container.args)
-    programs = tuple(_PROGRAMS.findall(" ".join(container.command)))
-    return replace(container, env=_variables(container.env), command=programs, args=tuple(_FLAGS.findall(words)))
 
 
 def _pod_spec(spec: PodSpec) -> PodSpec:
     return replace(
         spec,
-        containers=tuple(map(_container, spec.containers)),
-        init_containers=tuple(map(_container, spec.init_containers)),
+        containers=tuple(map(public_container, spec.containers)),
+        init_containers=tuple(map(public_container, spec.init_containers)),
     )
 
 
@@ -78,40 +51,13 @@ def _messages(value: Any, clean: Callable[[str], str]) -> Any:
     return replace(value, **changed) if fields else value
 
 
-def _tables(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _tables(each) for key, each in value.items() if not _SECRET_KEYS.search(str(key))}
-    return list(map(_tables, value)) if isinstance(value, list) else plain(value) if isinstance(value, str) else value
-
-
-def _json(table: object) -> str | None:
-    return None if table is None else json.dumps(_tables(table), indent=1, default=str)
-
-
-def _file(path: str, text: str | None) -> str | None:
-    """A file that cannot be parsed is recorded as there, without its contents."""
-    import tomlkit
-
-    if text is None or path.startswith(_OWN_FILES):
-        return text and plain(text)
-    if any(path == each.kubelet_config for each in DISTRIBUTIONS):
-        return "".join(
-            f"{plain(line)}\n" for line in text.splitlines() if _KUBELET_LINES.search(line) and len(line) < 200
-        )
-    if path.endswith(".tmpl"):
-        return '{{ template "base" . }}\n' if 'template "base"' in text else ""
-    if path.endswith((".json", ".yaml")):
-        return _json(read_json(text) if path.endswith(".json") else read_yaml(text))
-    return None if (table := read_toml(text)) is None else tomlkit.dumps(_tables(table))
-
-
 def _probe(name: str, probe: Probe) -> Probe:
-    output = _json(read_json(probe.stdout)) or "" if name == "cri-info" else plain(probe.stdout)
+    output = public_json(read_json(probe.stdout)) or "" if name == "cri-info" else plain(probe.stdout)
     return replace(probe, stdout=output, stderr=plain(probe.stderr))
 
 
 def _host(host: HostEvidence) -> HostEvidence:
-    files = {path: _file(path, text) for path, text in host.files.items()}
+    files = {path: public_file(path, text) for path, text in host.files.items()}
     return replace(host, files=files, probes={name: _probe(name, probe) for name, probe in host.probes.items()})
 
 
@@ -134,7 +80,8 @@ class _Scrubber:
             for k, v in item.metadata.annotations.items()
             if k.startswith(_ANNOTATIONS) and "last-applied" not in k
         }
-        changes: dict[str, object] = {"metadata": replace(item.metadata, annotations=kept)}
+        managers = () if isinstance(item, Pod | Event) else item.metadata.managed_fields
+        changes: dict[str, object] = {"metadata": replace(item.metadata, annotations=kept, managed_fields=managers)}
         if isinstance(item, Pod):
             clean = plain if role_of(item.metadata, item.spec) or not item.spec.node_name else self.foreign
             changes |= {"spec": _pod_spec(item.spec), "status": _messages(item.status, clean)}
@@ -147,7 +94,7 @@ class _Scrubber:
         elif isinstance(item, ClusterPolicy):
             operands = ((name, getattr(item.spec, name)) for name in item.spec.__struct_fields__)
             changes["spec"] = replace(
-                item.spec, **{n: replace(o, env=_variables(o.env)) for n, o in operands if hasattr(o, "env")}
+                item.spec, **{n: replace(o, env=public_variables(o.env)) for n, o in operands if hasattr(o, "env")}
             )
         elif isinstance(item, Event):
             # A failed probe quotes the workload's output.

@@ -10,9 +10,13 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Static
 
 from gputui.repair.assessment import Assessment
+from gputui.stack.usage import Usage
 from gputui.ui.marks import mark, text
-from gputui.ui.screens.base import LiveScreen
-from gputui.ui.widgets import panels
+from gputui.ui.screens.compare import CompareScreen
+from gputui.ui.screens.gpus import GpusScreen
+from gputui.ui.screens.metered import MeteredScreen
+from gputui.ui.screens.timeline import TimelineScreen
+from gputui.ui.widgets import gpu_rows, panels
 from gputui.ui.widgets.choices import FindingList
 from gputui.ui.widgets.table import LiveTable
 from gputui.ui.widgets.title import Title
@@ -24,12 +28,15 @@ def _panel(title: str) -> Static:
     return panel
 
 
-class NodeScreen(LiveScreen):
+class NodeScreen(MeteredScreen):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f", "fix", "fix"),
         Binding("r", "remedies", "remedies"),
         Binding("l", "logs", "logs"),
+        Binding("v", "gpus", "GPUs"),
+        Binding("d", "differences", "diff"),
+        Binding("t", "timeline", "timeline"),
     ]
 
     def __init__(self, node: str) -> None:
@@ -62,10 +69,15 @@ class NodeScreen(LiveScreen):
         self.query_one("#stack", Static).update(panels.stack(verdict))
         self.query_one("#resources", Static).update(Group(panels.resources(view)))
         self.query_one("#validator", Static).update(panels.validator(view))
-        self.query_one("#gpus", Static).update(Group(panels.gpus(view)))
         self._pods.sync(panels.POD_HEADINGS, panels.pod_rows(view))
         if not (self.focused and self.focused.display):
             (self._findings if self._findings.items else self._pods).focus(scroll_visible=False)
+
+    def show_usage(self, usages: list[Usage]) -> None:
+        panel = self.query_one("#gpus", Static)
+        for usage in usages:
+            panel.update(Group(panels.gpus(usage, self.size.width)))
+            panel.border_subtitle = "" if usage.unread else gpu_rows.origin(usage)
 
     @on(FindingList.OptionSelected)
     def open_finding(self) -> None:
@@ -81,3 +93,12 @@ class NodeScreen(LiveScreen):
 
     def action_remedies(self) -> None:
         self.gputui.choose_remedy(self.node)
+
+    def action_gpus(self) -> None:
+        self.app.push_screen(GpusScreen(self.node))
+
+    def action_differences(self) -> None:
+        self.app.push_screen(CompareScreen(self.node))
+
+    def action_timeline(self) -> None:
+        self.app.push_screen(TimelineScreen(self.node))

@@ -7,12 +7,13 @@ from rich.table import Table
 from rich.text import Text
 
 from gputui.diagnosis.verdict import Verdict
-from gputui.evidence.host import Gpu
-from gputui.stack import operator
+from gputui.reports.gpus import remarks
 from gputui.stack.chain import LINKS, State, validator_stages
 from gputui.stack.node import NodeView
 from gputui.stack.pods import gpu_requests, short_status
+from gputui.stack.usage import Usage
 from gputui.ui.marks import mark, text
+from gputui.ui.widgets import gpu_rows
 from gputui.ui.widgets.table import Row
 
 SHOWN_LINKS = ("driver", "runtime", "toolkit", "plugin", "validator")
@@ -97,42 +98,14 @@ def validator(view: NodeView) -> RenderableType:
     return _marked_lines(rows)
 
 
-def _gpu_row(gpu: Gpu) -> tuple[Text | str, ...]:
-    def reading(value: float | None, unit: str = "") -> str:
-        return "-" if value is None else f"{value:g}{unit}"
-
-    filled = round((gpu.utilization_pct or 0) / 20)
-    bar = "" if gpu.utilization_pct is None else "■" * filled + "·" * (5 - filled) + " "
-    known = gpu.memory_used_mib is not None and gpu.memory_total_mib
-    memory = f"{(gpu.memory_used_mib or 0) / 1024:.0f}/{(gpu.memory_total_mib or 0) / 1024:.0f} GiB" if known else "-"
-    fault = gpu.error or ("remap failed" if gpu.remap_failed else "remap pending" if gpu.remap_pending else "")
-    fine = f"MIG ×{len(gpu.mig_devices)}" if gpu.mig_enabled else "ok"
-    return (
-        str(gpu.index),
-        text((gpu.name or "?").removeprefix("NVIDIA ")),
-        Text.assemble((bar, "cyan"), reading(gpu.utilization_pct, "%")),
-        memory,
-        reading(gpu.temperature_c, "°C"),
-        reading(gpu.power_w, " W"),
-        reading(gpu.ecc_uncorrected),
-        mark("broken", fault.removeprefix("ERROR_").removeprefix("GPU_IS_")) if fault else mark("ok", fine),
-    )
-
-
-def gpus(view: NodeView) -> RenderableType:
-    nvml = view.host.nvml
-    if not view.host_seen:
-        return mark("unknown", f"Live readings need the host: run gputui on {view.name}.")
-    if work := operator.work_under_way(view):
-        return mark("waiting", f"Readings are paused during {work}, which NVML could block.")
-    if nvml is None:
-        return mark("unknown", "Not read: the driver is not loaded, and asking would load it.")
-    if nvml.error or not nvml.gpus:
-        return mark("broken", f"NVML answers {nvml.error or 'with no GPUs'}.")
-    table = _grid("#", "MODEL", "UTIL", "MEMORY", "TEMP", "POWER", "ECC", "STATE")
-    for gpu in nvml.gpus:
-        table.add_row(*_gpu_row(gpu))
-    return table
+def gpus(usage: Usage, width: int) -> RenderableType:
+    if usage.unread:
+        return gpu_rows.unread(usage.unread)
+    headings = gpu_rows.device_headings(width)
+    table = _grid(*headings)
+    for device in usage.devices:
+        table.add_row(*gpu_rows.device_row(device, usage, headings))
+    return Group(table, *(mark("warning", each) for each in remarks(usage)))
 
 
 def pod_rows(view: NodeView) -> dict[str, Row]:

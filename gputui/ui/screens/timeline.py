@@ -1,0 +1,59 @@
+"""What changed on a node, up to its fault and since."""
+
+from rich.console import Group
+from rich.text import Text
+
+from gputui.diagnosis.timeline import Entry, Timeline, timeline
+from gputui.repair.assessment import Assessment
+from gputui.reports import changes
+from gputui.reports.units import moment
+from gputui.ui.marks import mark, text
+from gputui.ui.screens.document import DocumentScreen
+from gputui.ui.widgets.choices import hanging
+from gputui.ui.widgets.gpu_rows import WIDE
+
+
+def _row(entry: Entry, found: Timeline, wide: bool) -> tuple[Text, ...]:
+    style = "red" if entry.symptom else ""
+    return (
+        text(moment(entry.time), "dim"),
+        text(f"{changes.offset(entry, found):>7}"),
+        mark("broken") if entry.symptom else text(" "),
+        text(entry.kind, style or "bold cyan"),
+        *([text(entry.source, "dim")] if wide else []),
+        text(changes.entry_text(entry), style),
+    )
+
+
+class TimelineScreen(DocumentScreen):
+    def __init__(self, node: str) -> None:
+        super().__init__()
+        self.node: str = node
+        self._shown: object = None
+
+    def on_resize(self) -> None:
+        self._shown = None
+        self.redraw()
+
+    def show(self, assessment: Assessment) -> None:
+        verdict = assessment.verdicts.get(self.node)
+        if verdict is None:
+            self._shown = None
+            self.set_title(mark("unknown", f"{self.node} is no longer among the GPU nodes."))
+        elif (wanted := (verdict, assessment.fleet.evidence.gaps)) != self._shown:
+            self._shown = wanted
+            self.in_background(lambda: timeline(*wanted), lambda found: self._draw(wanted, found), self.gputui.crash)
+
+    def _draw(self, wanted: object, found: Timeline) -> None:
+        if wanted is not self._shown:
+            return
+        self.set_title(
+            text(f"{self.node}  ", "bold"), mark(found.state, changes.headline(found)), text("  times in UTC", "dim")
+        )
+        rows = [_row(entry, found, self.size.width >= WIDE) for entry in found.entries]
+        gaps = [mark("unknown", f"{gap.what}: {gap.why}. {gap.how}") for gap in found.not_seen]
+        entries = hanging(*rows) if rows else text("Nothing with a time on it was seen.")
+        # The latest is what matters, unless someone has scrolled up.
+        if self.scroller.is_vertical_scroll_end:
+            self.call_after_refresh(self.action_scroll_body, "end")
+        self.set_body(Group(text(f"{changes.HORIZON}\n", "dim"), entries, *gaps))
