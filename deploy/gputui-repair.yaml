@@ -9,7 +9,7 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [patch]
-  # Only --smoke-test creates a pod.
+  # Only --smoke-test creates a pod; --via pod tries one in a dry run.
   - apiGroups: [""]
     resources: [pods]
     verbs: [create, delete]
@@ -26,7 +26,7 @@ rules:
     resources: [runtimeclasses]
     verbs: [create, delete]
 ---
-# The locks.
+# The locks, and the helper pod of --via pod.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -36,6 +36,12 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, patch, delete]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [create, delete]
+  - apiGroups: [""]
+    resources: [pods/exec]
+    verbs: [get, create]
 ---
 # Events about nodes are kept in the default namespace.
 apiVersion: rbac.authorization.k8s.io/v1

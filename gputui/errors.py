@@ -4,6 +4,11 @@
 class GputuiError(Exception):
     """A failure whose message names the cause and, where there is one, the way out."""
 
+    @property
+    def transient(self) -> bool:
+        """Whether trying again may mend it."""
+        return False
+
 
 class Blocked(GputuiError):
     """A repair may not start. Nothing was changed."""

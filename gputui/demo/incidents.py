@@ -87,3 +87,14 @@ def stale_cdi(clock: Clock) -> Simulation:
     machine.write("/etc/cdi/nvidia.yaml", host_files.cdi_spec(machine.uuids, "550.163.01"))
     delete(simulation, "nvidia-device-plugin")
     return simulation
+
+
+def bad_image(clock: Clock) -> Simulation:
+    """Three nodes come back from a new OS image, whose CDI spec names an older driver."""
+    simulation, _ = working_cluster(clock, manifests.static_plugin("v0.17.4"))
+    for name in ("gpu-1", "gpu-2", "gpu-4"):
+        machine = simulation.machines[name]
+        machine.write(HOST_CONFIG, host_files.toolkit_config(mode="cdi"))
+        machine.write("/etc/cdi/nvidia.yaml", host_files.cdi_spec(machine.uuids, "550.163.01"))
+        simulation.store.remove(Ref.to(pod_of(simulation, "nvidia-device-plugin", name)))
+    return simulation

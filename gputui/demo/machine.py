@@ -14,6 +14,7 @@ from gputui.errors import Blocked
 from gputui.evidence.host import MISSING_PROGRAM, HostEvidence, Nvml, Probe
 from gputui.evidence.objects import Metadata, Node, NodeInfo, NodeStatus
 from gputui.sources.clock import Clock
+from gputui.sources.direct_host import DirectHost
 from gputui.sources.host import Access, File
 from gputui.stack.distributions import STOCK
 from gputui.stack.driver import CONTAINER_ROOT, DEV_CHAR_LINK
@@ -24,7 +25,7 @@ GPUS = 4
 DRIVER = "570.133.20"
 
 
-class Machine:
+class Machine(DirectHost):
     def __init__(self, number: int, clock: Clock, engine: str = "containerd://1.7.27") -> None:
         self.name = f"gpu-{number}"
         self.clock = clock

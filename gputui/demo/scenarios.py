@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gputui.demo import incidents, manifests, misconfigurations
+from gputui.demo.remote import simulation_hosts
 from gputui.demo.simulation import Simulation
 from gputui.demo.stage import INCIDENT_AGE, LOCAL
 from gputui.repair.world import World
@@ -22,6 +23,7 @@ SCENARIOS: dict[str, Callable[[Clock], Simulation]] = {
         incidents.discovery,
         incidents.runtime_not_used,
         incidents.stale_cdi,
+        incidents.bad_image,
         misconfigurations.unlabelled,
         misconfigurations.tainted,
         misconfigurations.left_paused,
@@ -48,5 +50,7 @@ def simulate(scenario: str, clock: Clock) -> Simulation:
 
 
 def world_of(simulation: Simulation, state_folder: Path, read_only: bool = False) -> World:
-    collector = Collector(simulation.cluster, simulation.machines[LOCAL], simulation.clock)
+    collector = Collector(
+        simulation.cluster, simulation.machines[LOCAL], simulation.clock, simulation_hosts(simulation)
+    )
     return World(collector, state_folder, f"root@{LOCAL}", read_only, steady_for=2)

@@ -41,8 +41,8 @@ def working_cluster(
     return simulation, simulation.machines[LOCAL]
 
 
-def pod_of(simulation: Simulation, daemonset: str) -> Pod:
-    return next(pod for pod in simulation.pods(LOCAL) if pod.controller and pod.controller.name == daemonset)
+def pod_of(simulation: Simulation, daemonset: str, node: str = LOCAL) -> Pod:
+    return next(pod for pod in simulation.pods(node) if pod.controller and pod.controller.name == daemonset)
 
 
 def delete(simulation: Simulation, *daemonsets: str) -> None:

@@ -1,12 +1,13 @@
 """What a repair acts on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from gputui.evidence.snapshot import Evidence
 from gputui.sources.clock import Clock
 from gputui.sources.cluster import Cluster, ClusterError
 from gputui.sources.collector import Collector
-from gputui.sources.host import Host
+from gputui.sources.host import Host, Unreachable
 from gputui.stack.fleet import Fleet
 
 
@@ -18,6 +19,11 @@ class World:
     read_only: bool = False
     # How long a proof must keep holding. The kubelet reports a node's resources every 10 seconds.
     steady_for: float = 12
+    # Whose host `host` is.
+    node: str = ""
+
+    def at(self, node: str) -> "World":
+        return replace(self, node=node)
 
     @property
     def cluster(self) -> Cluster:
@@ -27,16 +33,26 @@ class World:
 
     @property
     def host(self) -> Host:
-        return self.collector.host
+        """The planner has made sure that it is the node's, before any step uses it."""
+        return self.collector.remotes.hosts.get(self.node) or self.collector.host
 
     @property
     def clock(self) -> Clock:
         return self.collector.clock
 
 
-def look_at(world: World, node: str, *, everywhere: bool = False, needs_cluster: bool = True) -> Fleet:
-    """One fresh look. Pods that could not be listed must not pass for no pods, so that is a transient error."""
+def why_unseen(evidence: Evidence, node: str) -> str | None:
+    """What went wrong on the way to a remote host."""
+    return next((gap.why for gap in evidence.gaps if gap.what == f"host {node}"), None)
+
+
+def look_at(
+    world: World, node: str, *, everywhere: bool = False, needs_cluster: bool = True, needs_host: bool = False
+) -> Fleet:
+    """One fresh look. What could not be read must not pass for being well, so that is a transient error."""
     evidence = world.collector.observe(focus=[node], only=None if everywhere else node)
     if needs_cluster and not {"Node", "Pod"} <= evidence.listed:
         raise ClusterError(0, evidence.gaps[0].why)
+    if needs_host and node not in evidence.hosts:
+        raise Unreachable(why_unseen(evidence, node) or f"the host of {node} was not seen")
     return Fleet(evidence)

@@ -9,6 +9,7 @@ from gputui.evidence.snapshot import LogKey
 
 Json = dict[str, Any]
 FIELD_MANAGER = "gputui"
+OURS = {"app.kubernetes.io/managed-by": FIELD_MANAGER}
 
 
 class ClusterError(GputuiError):

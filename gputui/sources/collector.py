@@ -1,4 +1,4 @@
-"""Gathers evidence from a cluster and the local host."""
+"""Gathers evidence from a cluster, the local host and the remote ones that were asked for."""
 
 from collections.abc import Collection, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -7,22 +7,25 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
+from gputui.errors import GputuiError
 from gputui.evidence.host import HostEvidence
 from gputui.evidence.objects import OBSERVED_KINDS, REFERRED_KINDS, Metadata, Node, Object
 from gputui.evidence.snapshot import Evidence, Gap, LogKey
-from gputui.evidence.text import count
+from gputui.evidence.text import count, some
 from gputui.sources import host_scan
 from gputui.sources.clock import Clock
 from gputui.sources.cluster import Cluster, ClusterError, Listing
 from gputui.sources.host import Host
-from gputui.sources.identity import Identity
+from gputui.sources.remotes import Open, Remotes
 from gputui.stack.attention import referred_objects, wanted_logs
 from gputui.stack.fleet import Fleet
 from gputui.stack.operator import advancing_work
 
 LOG_READERS = 8
+HOST_READERS = 8
 Lists = dict[str, tuple[Object, ...] | ClusterError]
 Logs = dict[LogKey, str | ClusterError]
+Hosts = dict[str, HostEvidence | GputuiError]
 
 
 def _list_gaps(errors: dict[str, ClusterError]) -> Iterable[Gap]:
@@ -45,13 +48,13 @@ def _log_gaps(errors: list[ClusterError]) -> Iterable[Gap]:
 
 
 class Collector:
-    def __init__(self, cluster: Cluster | Gap, host: Host, clock: Clock) -> None:
+    def __init__(self, cluster: Cluster | Gap, host: Host, clock: Clock, open_remote: Open) -> None:
         """`cluster` is a Gap when there is no way to connect."""
         self.cluster = None if isinstance(cluster, Gap) else cluster
         self._no_cluster = (cluster,) if isinstance(cluster, Gap) else ()
         self.host = host
         self.clock = clock
-        self.identity = Identity.of(host)
+        self.remotes = Remotes(open_remote)
 
     @property
     def context(self) -> str:
@@ -59,7 +62,7 @@ class Collector:
 
     def host_of(self, node: Node) -> Host | None:
         """The way to a node's host, if there is one."""
-        return self.host if self.identity.among([node]) else None
+        return self.remotes.hosts.get(node.name) or (self.host if self.host.identity.among([node]) else None)
 
     def list(self, kind: str, fields: str = "") -> Listing:
         assert self.cluster
@@ -77,35 +80,57 @@ class Collector:
         except ClusterError as error:
             return error
 
-    def assemble(self, lists: Lists, logs: Logs, hosts: dict[str, HostEvidence]) -> Evidence:
+    def _host_gaps(self, hosts: Hosts) -> Iterable[Gap]:
+        remotes, partly = self.remotes.hosts, "kernel log, journal and engine"
+        for name, found in hosts.items():
+            if isinstance(found, GputuiError):
+                yield Gap(f"host {name}", str(found).rstrip("."), "See `gputui diagnose --help` for the other ways in.")
+            elif name not in remotes and not self.host.is_root():
+                yield Gap(f"this host's {partly}", "not root", "Run gputui as root.")
+        seen = (name for name, found in hosts.items() if isinstance(found, HostEvidence))
+        if as_user := [name for name in seen if name in remotes and not remotes[name].is_root()]:
+            how = "Log in as root, or as a user whom sudo lets run anything."
+            yield Gap(f"the {partly} of {some(as_user)}", "not root there", how)
+
+    def assemble(self, lists: Lists, logs: Logs, hosts: Hosts) -> Evidence:
         objects = {kind: found for kind, found in lists.items() if isinstance(found, tuple)}
         gaps = [
             *self._no_cluster,
             *_list_gaps({kind: found for kind, found in lists.items() if isinstance(found, ClusterError)}),
             *_log_gaps([found for found in logs.values() if isinstance(found, ClusterError)]),
+            *self._host_gaps(hosts),
         ]
-        if hosts and not self.host.is_root():
-            gaps.append(Gap("this host's kernel log, journal and engine", "not root", "Run gputui as root."))
+        seen = {name: found for name, found in hosts.items() if isinstance(found, HostEvidence)}
         texts = {key: found for key, found in logs.items() if isinstance(found, str)}
-        return Evidence(self.clock.now(), self.context, objects, frozenset(objects), texts, hosts, tuple(gaps))
+        return Evidence(self.clock.now(), self.context, objects, frozenset(objects), texts, seen, tuple(gaps))
 
-    def scan_host(self, fleet: Fleet) -> dict[str, HostEvidence]:
-        """The local host under its node's name. With no nodes to match, any machine with a GPU counts."""
+    def local_node(self, fleet: Fleet) -> Node | None:
+        """With no nodes to match, any machine with a GPU counts."""
         if "Node" in fleet.evidence.listed:
-            node = self.identity.among(fleet.evidence.all(Node))
-        else:
-            node = Node(Metadata(name=self.identity.hostname)) if host_scan.has_gpu(self.host) else None
-        if node is None:
-            return {}
-        view = fleet.nodes.get(node.name)
-        return {
-            node.name: host_scan.scan(
-                self.host,
-                node,
-                touch_driver=not (view and advancing_work(view)),
-                with_pod_logs=not (view and view.pods),
-            )
-        }
+            return self.host.identity.among(fleet.evidence.all(Node))
+        return Node(Metadata(name=self.host.identity.hostname)) if host_scan.has_gpu(self.host) else None
+
+    def scan_hosts(self, fleet: Fleet, remote: Collection[str], local: bool = True) -> Hosts:
+        """Of the `remote` nodes, only those are read to which a way has been opened."""
+        reached, here = self.remotes.hosts, self.local_node(fleet) if local else None
+        targets = [(here, self.host)] if here and here.name not in reached else []
+        for name in (name for name in remote if name in reached):
+            # A mistyped name must not be logged in to.
+            if name in fleet.nodes or "Node" not in fleet.evidence.listed:
+                targets.append((fleet.nodes[name].node if name in fleet.nodes else Node(Metadata(name)), reached[name]))
+
+        def scan(node: Node, host: Host) -> HostEvidence | GputuiError:
+            view = fleet.nodes.get(node.name)
+            try:
+                return host_scan.scan(
+                    host, node, touch_driver=not (view and advancing_work(view)), with_pod_logs=not (view and view.pods)
+                )
+            except GputuiError as error:
+                return error
+
+        with ThreadPoolExecutor(HOST_READERS) as pool:
+            scans = {node.name: pool.submit(scan, node, host) for node, host in targets}
+        return {name: each.result() for name, each in scans.items()}
 
     def _referred(self, fleet: Fleet, focus: Collection[str]) -> dict[str, tuple[Object, ...]]:
         """They only add detail, so one that cannot be read is no gap."""
@@ -118,7 +143,7 @@ class Collector:
         return found
 
     def observe(self, focus: Collection[str] = (), only: str | None = None) -> Evidence:
-        """One fresh look. Nodes in `focus` get their logs read; `only` leaves all other nodes out."""
+        """One fresh look. Nodes in `focus` get their logs and hosts read; `only` leaves all other nodes out."""
         fields = {"Node": f"metadata.name={only}", "Pod": f"spec.nodeName={only}"} if only else {}
 
         def listed(kind: str) -> tuple[Object, ...] | ClusterError:
@@ -131,7 +156,7 @@ class Collector:
             kinds = OBSERVED_KINDS if self.cluster else {}
             lists = dict(zip(kinds, pool.map(listed, kinds), strict=True))
             fleet = Fleet(self.assemble(lists, {}, {}))
-            hosts = pool.submit(self.scan_host, fleet)
+            hosts = pool.submit(self.scan_hosts, fleet, focus)
             keys = [k for name, view in fleet.gpu_nodes.items() for k in wanted_logs(view, name in focus)]
             logs = dict(zip(keys, pool.map(self.read_log, keys), strict=True))
             evidence = self.assemble(lists, logs, hosts.result())

@@ -1,7 +1,10 @@
 """Reads and replaces files with a POSIX shell, so that it works alike as root, through sudo and from a timer."""
 
 import base64
+from collections.abc import Sequence
 
+from gputui.errors import GputuiError
+from gputui.evidence.host import Probe
 from gputui.sources.host import File
 
 LOAD = r"""
@@ -40,11 +43,7 @@ sync -- "${target%/*}"
 """
 
 
-def load_command(path: str) -> list[str]:
-    return ["sh", "-c", LOAD, "sh", path]
-
-
-def parse_loaded(output: str) -> File | None:
+def _parse_loaded(output: str) -> File | None:
     if not output:
         return None
     numbers, label, link, content = output.split("\n", 3)
@@ -58,3 +57,22 @@ def store_command(path: str, file: File | None) -> tuple[list[str], bytes]:
         return ["rm", "-f", "--", path], b""
     arguments = [path, f"{file.mode:o}", f"{file.uid}:{file.gid}", file.label, file.link, str(len(file.content))]
     return ["sh", "-c", STORE, "sh", *arguments], base64.encodebytes(file.content)
+
+
+class ScriptedFiles:
+    """A host's `load` and `store`, in terms of its `run`."""
+
+    def run(self, argv: Sequence[str], timeout: float = 10, stdin: bytes = b"") -> Probe:
+        raise NotImplementedError
+
+    def must(self, doing: str, argv: Sequence[str], stdin: bytes = b"") -> str:
+        probe = self.run(argv, 30, stdin)
+        if probe.exit:
+            raise GputuiError(f"cannot {doing}: {probe.complaint}")
+        return probe.stdout
+
+    def load(self, path: str) -> File | None:
+        return _parse_loaded(self.must(f"read {path}", ["sh", "-c", LOAD, "sh", path]))
+
+    def store(self, path: str, file: File | None) -> None:
+        self.must(f"write {path}", *store_command(path, file))

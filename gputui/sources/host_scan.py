@@ -1,18 +1,15 @@
-"""Collects a host's evidence, through any `Host`."""
+"""Collects a host's evidence in three round trips, through any `Host`."""
 
 import glob
 import posixpath
-import re
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Sequence
 from datetime import datetime, timezone
 
 from msgspec.structs import replace
 
 from gputui.evidence.host import HostEvidence, Nvml, Probe
 from gputui.evidence.objects import Node
-from gputui.sources.host import Host
+from gputui.sources.host import Host, Survey
 from gputui.sources.host_paths import NOTE, PCI, READ, UNITS
 from gputui.stack import disk_logs
 from gputui.stack.cdi import Cdi
@@ -21,105 +18,95 @@ from gputui.stack.driver import CONTAINER_ROOT, Driver
 from gputui.stack.engine import Engine
 from gputui.stack.toolkit import Toolkit
 
-_VGPU = re.compile(r"^GRID |-\d+[ABCQ]$")
-_MOST_POD_LOGS = 60
+_DRIVER_VERSION = "/proc/driver/nvidia/version"
+# Only a vGPU has a licence, and only its driver has this daemon.
+_LICENCE_DAEMON = "/usr/bin/nvidia-gridd"
+_JOURNAL = ("journalctl", "-o", "short-iso", "--no-pager", "-b", "-n")
 
 
-def _look(host: Host, seen: HostEvidence, read: Iterable[str] = (), note: Iterable[str] = ()) -> HostEvidence:
-    """Adds files to what was seen: those in `read` with their text, those in `note` by name."""
-    looked_at, files = list(seen.looked_at), dict(seen.files)
-    for pattern, with_text in (dict.fromkeys(note, False) | dict.fromkeys(read, True)).items():
-        with suppress(PermissionError):
-            for path in host.find(pattern):
-                files.setdefault(path, None)
-                with suppress(OSError):
-                    files[path] = host.read(path) if with_text else files[path]
-            looked_at.append(pattern)
-    return HostEvidence(tuple(dict.fromkeys(looked_at)), files, seen.probes, seen.nvml)
+def _add(seen: HostEvidence, more: HostEvidence) -> HostEvidence:
+    files = seen.files | {path: seen.files.get(path) if text is None else text for path, text in more.files.items()}
+    return HostEvidence(tuple(dict.fromkeys(seen.looked_at + more.looked_at)), files, more.probes, more.nvml)
 
 
 def has_gpu(host: Host) -> bool:
-    driver = Driver(_look(host, HostEvidence(), read=[*PCI[:2], "/proc/driver/nvidia/version"]))
+    driver = Driver(host.survey(Survey(read=[*PCI[:2], _DRIVER_VERSION])))
     return bool(driver.pci_gpus or driver.loaded)
+
+
+def _library(seen: HostEvidence) -> str | None:
+    driver = Driver(seen)
+    return driver.libraries(CONTAINER_ROOT).get(driver.version or "")
 
 
 def read_gpus(host: Host, seen: HostEvidence) -> Nvml | None:
     """NVML would load a driver that is not loaded, and looking must change nothing."""
-    if not host.find("/proc/driver/nvidia/version"):
-        return None
-    driver = Driver(seen)
-    return host.nvml(driver.libraries(CONTAINER_ROOT).get(driver.version or ""))
+    return host.nvml(_library(seen)) if host.survey(Survey(note=[_DRIVER_VERSION])).files else None
 
 
-def _journal(host: Host, unit_matches: list[str]) -> Probe:
-    """Two queries, or a talkative kubelet would push out systemd's own lines."""
-    command = ["journalctl", "-o", "short-iso", "--no-pager", "-b", "-n"]
-    own, units = host.run([*command, "3000", "_PID=1"]), host.run([*command, "1500", *unit_matches])
+def _named_by_configs(node: Node, seen: HostEvidence) -> Survey:
+    engine = Engine(node, seen)
+    toolkit, main = Toolkit(seen, engine), engine.distribution.containerd_config
+    folder = posixpath.dirname(main)
+    imports = [posixpath.join(folder, each) for each in strings((read_toml(seen.text(main)) or {}).get("imports"))]
+    programs = (*toolkit.low_level_runtimes, "runc", "nvidia-container-runtime", "nvidia-ctk")
+    return Survey(
+        read=[f"{folder}/*/*.toml", *imports, *(f"{each}/*" for each in toolkit.spec_folders)],
+        note=[glob.escape(path) for program in programs for path in toolkit.candidates(program)],
+    )
+
+
+def _commands(toolkit: Toolkit, touch_driver: bool) -> dict[str, Sequence[str]]:
+    seen, units = toolkit.host, (*UNITS, "systemd-modules-load.service")
+    configs = [path for path, text in seen.files.items() if text and not path.startswith(("/proc", "/sys", "/var/log"))]
+    commands: dict[str, Sequence[str]] = {
+        "kernel-log": ["dmesg", "--time-format", "iso"],
+        "toolkit-version": [toolkit.ctk, "--version"],
+        "cri-info": [*toolkit.engine.distribution.crictl, "info"],
+        "services": ["systemctl", "show", "-p", "Id,LoadState,ActiveState", *UNITS],
+        # Two queries, or a talkative kubelet would push out systemd's own lines.
+        "journal": [*_JOURNAL, "3000", "_PID=1"],
+        "units-journal": [*_JOURNAL, "1500", *(f"_SYSTEMD_UNIT={unit}" for unit in units), "+", "_TRANSPORT=audit"],
+        "modified": ["stat", "-L", "-c", "%Y %n", "--", *configs],
+    }
+    if runtime := toolkit.find_program(*toolkit.low_level_runtimes):
+        commands["oci-runtime-version"] = [runtime, "--version"]
+    if touch_driver:
+        commands["nvidia-smi"] = ["nvidia-smi", "-L"]
+        root = CONTAINER_ROOT if Driver(seen).in_container else ""
+        if seen.exists(root + _LICENCE_DAEMON):
+            commands["nvidia-smi-query"] = [*(["chroot", root] if root else []), "nvidia-smi", "-q"]
+    return commands
+
+
+def _named_by_specs(node: Node, seen: HostEvidence, touch_driver: bool) -> Survey:
+    toolkit = Toolkit(seen, Engine(node, seen))
+    specs, runtimes = Cdi(seen, toolkit.spec_folders).specs, toolkit.engine.on_disk
+    named = [*(path for spec in specs for path in spec.host_paths), *(runtimes.handlers.values() if runtimes else ())]
+    return Survey(
+        note=[glob.escape(path) for path in named if path.startswith("/")],
+        commands=_commands(toolkit, touch_driver),
+        read_gpus=touch_driver,
+        library=_library(seen),
+    )
+
+
+def _merged(own: Probe, units: Probe) -> Probe:
     lines = dict.fromkeys(f"{own.stdout}\n{units.stdout}".splitlines())
     return replace(own, stdout="\n".join(sorted(filter(None, lines), key=lambda line: line[:19])))
 
 
-def _modified(host: Host, paths: list[str]) -> dict[str, datetime]:
-    rows = (line.partition(" ") for line in host.run(["stat", "-L", "-c", "%Y %n", "--", *paths]).stdout.splitlines())
+def _times(stat: Probe) -> dict[str, datetime]:
+    rows = (line.partition(" ") for line in stat.stdout.splitlines())
     return {path: datetime.fromtimestamp(int(time), timezone.utc) for time, _, path in rows if time.isdecimal()}
 
 
-def _pod_logs(host: Host) -> dict[str, str | None]:
-    with suppress(PermissionError):
-        paths = [path for pattern in disk_logs.PATTERNS.values() for path in host.find(pattern)]
-        return {path: host.run(["tail", "-n", "2000", "--", path]).stdout for path in paths[:_MOST_POD_LOGS]}
-    return {}
-
-
 def scan(host: Host, node: Node, touch_driver: bool, with_pod_logs: bool) -> HostEvidence:
-    seen = _look(host, HostEvidence(files=_pod_logs(host) if with_pod_logs else {}), READ, NOTE)
-    engine = Engine(node, seen)
-    toolkit = Toolkit(seen, engine)
-    main = engine.distribution.containerd_config
-    folder = posixpath.dirname(main)
-    imports = [posixpath.join(folder, each) for each in strings((read_toml(seen.text(main)) or {}).get("imports"))]
-    programs = (*toolkit.low_level_runtimes, "runc", "nvidia-container-runtime", "nvidia-ctk")
-    seen = _look(
-        host,
-        seen,
-        read=[f"{folder}/*/*.toml", *imports, *(f"{each}/*" for each in toolkit.spec_folders)],
-        note=[glob.escape(path) for program in programs for path in toolkit.candidates(program)],
-    )
-    specs = Cdi(seen, toolkit.spec_folders).specs
-    runtimes = Engine(node, seen).on_disk
-    named = [*(path for spec in specs for path in spec.host_paths), *(runtimes.handlers.values() if runtimes else ())]
-    seen = _look(host, seen, note=[glob.escape(path) for path in named if path.startswith("/")])
-
-    toolkit = Toolkit(seen, Engine(node, seen))
-    commands = {
-        "kernel-log": ["dmesg", "--time-format", "iso"],
-        "toolkit-version": [toolkit.ctk, "--version"],
-        "cri-info": [*engine.distribution.crictl, "info"],
-        "services": ["systemctl", "show", "-p", "Id,LoadState,ActiveState", *UNITS],
-    }
-    if runtime := toolkit.find_program(*toolkit.low_level_runtimes):
-        commands["oci-runtime-version"] = [runtime, "--version"]
-    touch_driver = touch_driver and bool(Driver(seen).loaded)
-    if touch_driver:
-        commands["nvidia-smi"] = ["nvidia-smi", "-L"]
-    configs = [path for path, text in seen.files.items() if text and not path.startswith(("/proc", "/sys", "/var/log"))]
-    with ThreadPoolExecutor(len(commands) + 3) as pool:
-        journal = pool.submit(
-            _journal,
-            host,
-            [
-                *(f"_SYSTEMD_UNIT={unit}" for unit in UNITS),
-                "_SYSTEMD_UNIT=systemd-modules-load.service",
-                "+",
-                "_TRANSPORT=audit",
-            ],
-        )
-        modified = pool.submit(_modified, host, configs)
-        gpus = pool.submit(read_gpus, host, seen) if touch_driver else None
-        probes = dict(zip(commands, pool.map(host.run, commands.values()), strict=True))
-    probes["journal"], nvml = journal.result(), gpus.result() if gpus else None
-    # Only a vGPU has a licence, and the full query takes seconds on a large machine.
-    if nvml and any(_VGPU.search(gpu.name or "") for gpu in nvml.gpus):
-        inside = ["chroot", CONTAINER_ROOT] if Driver(seen).in_container else []
-        probes["nvidia-smi-query"] = host.run([*inside, "nvidia-smi", "-q"])
-    return replace(seen, probes=probes, nvml=nvml, modified=modified.result())
+    note = [*NOTE, _LICENCE_DAEMON, CONTAINER_ROOT + _LICENCE_DAEMON]
+    seen = host.survey(Survey(READ, note, list(disk_logs.PATTERNS.values()) if with_pod_logs else ()))
+    seen = _add(seen, host.survey(_named_by_configs(node, seen)))
+    seen = _add(seen, host.survey(_named_by_specs(node, seen, touch_driver and bool(Driver(seen).loaded))))
+    probes = dict(seen.probes)
+    probes["journal"] = _merged(probes["journal"], probes.pop("units-journal"))
+    modified = _times(probes.pop("modified"))
+    return replace(seen, probes=probes, modified=modified)

@@ -1,11 +1,11 @@
 """Tells which node a host is."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from gputui.evidence.objects import Node
-from gputui.sources.host import Host
+from gputui.evidence.objects import Node, condition
+
+PATHS = ("/proc/sys/kernel/hostname", "/etc/machine-id", "/proc/sys/kernel/random/boot_id")
 
 
 class Identity(NamedTuple):
@@ -14,18 +14,15 @@ class Identity(NamedTuple):
     boot_id: str
 
     @classmethod
-    def of(cls, host: Host) -> "Identity":
-        def read(path: str) -> str:
-            with suppress(OSError):
-                return host.read(path).strip()
-            return ""
-
-        paths = ("/proc/sys/kernel/hostname", "/etc/machine-id", "/proc/sys/kernel/random/boot_id")
-        hostname, machine_id, boot_id = map(read, paths)
+    def from_files(cls, files: Mapping[str, str | None]) -> "Identity":
+        hostname, machine_id, boot_id = ((files.get(path) or "").strip() for path in PATHS)
         return cls(hostname.lower(), machine_id, boot_id)
 
     def _matches(self, node: Node) -> int:
-        info = node.status.node_info
+        info, ready = node.status.node_info, condition(node.status.conditions, "Ready")
+        # A running kubelet reports the present boot, so this is a namesake: a clone in another cluster, say.
+        if info.boot_id and self.boot_id not in ("", info.boot_id) and ready and ready.status == "True":
+            return 0
         return (
             (bool(info.machine_id) and info.machine_id == self.machine_id)
             + (bool(info.boot_id) and info.boot_id == self.boot_id)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timezone
 from typing import Generic, TypeVar
@@ -16,6 +16,7 @@ from gputui.evidence.objects import API_VERSIONS, OBSERVED_KINDS, Metadata, Obje
 from gputui.evidence.snapshot import LogKey
 from gputui.sources.cluster import FIELD_MANAGER, Change, ClusterError, Json, JsonPatch, Listing
 from gputui.sources.kubeconfig import Connection, connect
+from gputui.sources.remote.channel import Channel
 
 LOG_LINES = 2000
 LOG_BYTES = 4 * 1024 * 1024
@@ -59,7 +60,8 @@ def _writing(dry_run: bool) -> dict[str, str]:
 
 
 def _delete_options(uid: str, dry_run: bool) -> Json:
-    return {"preconditions": {"uid": uid}, "dryRun": ["All"] if dry_run else []}
+    # A Job would otherwise leave its pod behind.
+    return {"preconditions": {"uid": uid}, "propagationPolicy": "Background", "dryRun": ["All"] if dry_run else []}
 
 
 class KubeApi:
@@ -185,6 +187,13 @@ class KubeApi:
                 raise ClusterError(413, f"{pod} serves more than {PAGE_BYTES >> 20} MiB at {path}")
         return page.decode(errors="replace")
 
+    def execute(self, pod: Ref, container: str, argv: Sequence[str]) -> Channel:
+        from gputui.sources.remote.exec_channel import ExecChannel  # Only a helper pod needs its imports.
+
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), "true")
+        query = urlencode({"container": container, "command": argv, **streams}, doseq=True)
+        return ExecChannel(self._authenticated(None), f"{_path(pod)}/exec?{query}")
+
     def create(self, ref: Ref, body: Json, dry_run: bool = False) -> Json:
         typed = {"apiVersion": API_VERSIONS[ref.kind], "kind": ref.kind} | body
         return self._send("POST", _path(ref, False), _writing(dry_run), typed)
@@ -212,9 +221,9 @@ class KubeApi:
         }
         self._remove("POST", _path(ref) + "/eviction", _writing(dry_run), eviction)
 
-    def may(self, verb: str, ref: Ref) -> bool:
+    def may(self, verb: str, ref: Ref, subresource: str = "") -> bool:
         version, resource = API_VERSIONS[ref.kind], _resource(ref.kind)
         wanted = {"verb": verb, "group": version.rpartition("/")[0], "resource": resource}
-        attributes = wanted | {"namespace": ref.namespace, "name": ref.name}
+        attributes = wanted | {"namespace": ref.namespace, "name": ref.name, "subresource": subresource}
         review = self.create(Ref("SelfSubjectAccessReview", ""), {"spec": {"resourceAttributes": attributes}}, True)
         return bool(review["status"]["allowed"])

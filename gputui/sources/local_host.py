@@ -3,7 +3,6 @@
 import fcntl
 import glob
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -16,16 +15,15 @@ import msgspec
 
 from gputui.errors import Blocked, GputuiError
 from gputui.evidence.host import MISSING_PROGRAM, TIMED_OUT, Nvml, Probe
-from gputui.sources import file_scripts
-from gputui.sources.host import Access, File
+from gputui.sources.direct_host import DirectHost
+from gputui.sources.file_scripts import ScriptedFiles
+from gputui.sources.host import LARGEST_FILE, LOCKED, RUN_FOLDER, Access, fixed_folder
 
-LARGEST_FILE = 8 * 1024 * 1024
-RUN_FOLDER = "/run/gputui"
 # preexec_fn can deadlock among threads, but before Python 3.11 there is no other way.
 _OWN_GROUP: dict[str, Any] = {"process_group": 0} if sys.version_info >= (3, 11) else {"preexec_fn": os.setpgrp}
 
 
-class LocalHost:
+class LocalHost(ScriptedFiles, DirectHost):
     def __init__(self) -> None:
         self._sudo: tuple[str, ...] = ()
         self._hung: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
@@ -33,7 +31,7 @@ class LocalHost:
     def find(self, pattern: str) -> list[str]:
         # glob hides a folder that it may not read, which would pass for an empty one.
         with suppress(FileNotFoundError, NotADirectoryError):
-            os.scandir(re.split(r"[*?\[]", pattern)[0].rpartition("/")[0] or "/").close()
+            os.scandir(fixed_folder(pattern)).close()
         found = []
         for path in glob.glob(pattern):  # noqa: PTH207 - the pattern is absolute
             if Path(path).is_dir() and pattern.endswith("*"):
@@ -52,8 +50,8 @@ class LocalHost:
                 through_sudo = self.load(path)
         return (through_sudo.content if through_sudo else file.read_bytes()).decode(errors="replace")
 
-    def run(self, argv: Sequence[str], timeout: float = 10) -> Probe:
-        return self._run(tuple(argv), timeout, self._sudo)
+    def run(self, argv: Sequence[str], timeout: float = 10, stdin: bytes = b"") -> Probe:
+        return self._run(tuple(argv), timeout, self._sudo, stdin)
 
     def _run(self, argv: tuple[str, ...], timeout: float, prefix: tuple[str, ...] = (), stdin: bytes = b"") -> Probe:
         if (earlier := self._hung.get(argv)) and earlier.poll() is None:
@@ -103,27 +101,18 @@ class LocalHost:
         self._sudo = ("sudo", "-n", "--") if probe.exit == 0 else ()
         return "through sudo" if self._sudo else "needs password" if "password" in probe.stderr else "denied"
 
-    def _must(self, doing: str, argv: Sequence[str], stdin: bytes = b"") -> str:
-        probe = self._run(tuple(argv), 30, self._sudo, stdin)
-        if probe.exit:
-            raise GputuiError(f"cannot {doing}: {probe.complaint}")
-        return probe.stdout
-
-    def load(self, path: str) -> File | None:
-        return file_scripts.parse_loaded(self._must(f"read {path}", file_scripts.load_command(path)))
-
-    def store(self, path: str, file: File | None) -> None:
-        self._must(f"write {path}", *file_scripts.store_command(path, file))
+    def log_in(self) -> None:
+        subprocess.run(["sudo", "-v", "-p", "gputui needs root on this host. Password for %u: "], check=False)
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        self._must("lock this host", ["mkdir", "-p", "-m", "755", RUN_FOLDER])
+        self.must("lock this host", ["mkdir", "-p", "-m", "755", RUN_FOLDER])
         folder = os.open(RUN_FOLDER, os.O_RDONLY)
         try:
             try:
                 fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise Blocked("another gputui is repairing this host; wait for it to end") from None
+                raise Blocked(LOCKED) from None
             yield
         finally:
             os.close(folder)

@@ -6,20 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from queue import SimpleQueue
 
-from msgspec.structs import replace
-
-from gputui.evidence.host import HostEvidence
 from gputui.evidence.objects import OBSERVED_KINDS, Node, Object
 from gputui.evidence.snapshot import LogKey
-from gputui.sources import host_scan
 from gputui.sources.cluster import ClusterError
-from gputui.sources.collector import LOG_READERS, Collector, Lists, Logs
+from gputui.sources.collector import LOG_READERS, Collector, Hosts, Lists, Logs
 from gputui.stack.attention import wanted_logs
 from gputui.stack.fleet import Fleet
-from gputui.stack.operator import work_under_way
+from gputui.stack.node import NodeView
 
-_HOST_SCAN_EVERY = 20.0
-_GPU_READING_EVERY = 2.0
+# By whether it is this host or the one in view. A change that the cluster shows has it read at once.
+_HOST_AGE = {True: 20.0, False: 120.0}
 _LOG_AGE = {True: 3.0, False: 30.0}
 
 
@@ -41,6 +37,14 @@ class _Log:
     pending: bool = True
 
 
+def _outward_state(view: NodeView | None) -> object:
+    """What the cluster shows of a host. When that changes, the host probably has too."""
+    if view is None:
+        return None
+    pods = [(pod.metadata.uid, pod.ready) for pods in view.stack_pods.values() for pod in pods]
+    return view.allocatable, view.ready, pods
+
+
 class Monitor:
     """All threads are daemons: a hung server or GPU must not keep the program from ending."""
 
@@ -55,9 +59,10 @@ class Monitor:
         self._errors: dict[str, tuple[ClusterError, datetime]] = {}
         self._logs: dict[LogKey, _Log] = {}
         self._log_requests: SimpleQueue[tuple[LogKey, _Log] | None] = SimpleQueue()
-        self._hosts: dict[str, HostEvidence] | None = None
+        self._hosts: Hosts | None = None
         self._fleet: Fleet | None = None
-        self._scanned_state: object = None
+        # For each host, with "" for the local one: what the cluster showed of it when it was read, and the time.
+        self._scanned: dict[str, tuple[object, float]] = {}
         self._focus: str | None = None
         self._kinds = list(OBSERVED_KINDS) if collector.cluster else []
 
@@ -75,7 +80,7 @@ class Monitor:
         jobs = [
             *((self._follow, kind) for kind in self._kinds),
             *[(self._read_logs,)] * LOG_READERS,
-            (self._scan_host,),
+            (self._scan_hosts,),
         ]
         for job in jobs:
             threading.Thread(target=guarded, args=job, daemon=True).start()
@@ -102,7 +107,7 @@ class Monitor:
     def refresh(self) -> None:
         for log in list(self._logs.values()):
             log.asked = float("-inf")
-        self._host_due.set()
+        self._scanned = {}
         self._changed.set()
 
     def _follow(self, kind: str) -> None:
@@ -147,23 +152,28 @@ class Monitor:
             log.text, log.pending = self._collector.read_log(key), False
             self._changed.set()
 
-    def _scan_host(self) -> None:
-        clock, scanned = self._collector.clock, float("-inf")
-        self._host_due.wait()
-        while not self._stopped.is_set():
+    def _due_hosts(self, fleet: Fleet) -> dict[str, object]:
+        local = self._collector.host.identity.among(fleet.evidence.all(Node))
+        views = {name: fleet.nodes.get(name) for name in self._collector.remotes.hosts}
+        views[""] = fleet.nodes[local.name] if local else None
+        now, due = self._collector.clock.monotonic(), {}
+        for name, view in views.items():
+            state, last = _outward_state(view), self._scanned.get(name)
+            if last is None or last[0] != state or now - last[1] > _HOST_AGE[name in ("", self._focus)]:
+                due[name] = state
+        return due
+
+    def _scan_hosts(self) -> None:
+        collector = self._collector
+        while self._host_due.wait() and not self._stopped.is_set():
+            self._host_due.clear()
             assert self._fleet
-            hosts = self._hosts
-            if self._host_due.is_set() or clock.monotonic() - scanned > _HOST_SCAN_EVERY:
-                self._host_due.clear()
-                hosts, scanned = self._collector.scan_host(self._fleet), clock.monotonic()
-            elif hosts and (view := self._fleet.nodes.get(self._focus or "")) and view.name in hosts:
-                seen = hosts[view.name]
-                gpus = None if work_under_way(view) else host_scan.read_gpus(self._collector.host, seen)
-                hosts = {view.name: replace(seen, nvml=gpus)}
-            if hosts != self._hosts:
-                self._hosts = hosts
+            if due := self._due_hosts(fleet := self._fleet):
+                self._scanned |= {name: (state, collector.clock.monotonic()) for name, state in due.items()}
+                known, reached = (self._hosts or {}).items(), collector.remotes.hosts
+                kept = {name: seen for name, seen in known if name in reached or "" not in due}
+                self._hosts = kept | collector.scan_hosts(fleet, due, local="" in due)
                 self._changed.set()
-            self._host_due.wait(_GPU_READING_EVERY)
 
     def _request_logs(self, fleet: Fleet) -> None:
         now, wanted = self._collector.clock.monotonic(), {}
@@ -187,23 +197,15 @@ class Monitor:
             lists |= {kind: tuple(items.values()) for kind, items in self._objects.items()}
             stale = [since for kind, (_, since) in self._errors.items() if kind in self._objects]
         logs: Logs = {key: log.text for key, log in self._logs.items() if log.text is not None}
-        self._fleet = Fleet(self._collector.assemble(lists, logs, self._hosts or {}), self._fleet)
+        hosts = self._hosts
+        self._fleet = Fleet(self._collector.assemble(lists, logs, hosts or {}), self._fleet)
         listing = len(lists) < len(self._kinds)
         if not listing:
-            if (state := self._local_state(self._fleet)) != self._scanned_state:
-                self._scanned_state = state
-                self._host_due.set()
+            self._host_due.set()
             if not stale:
                 self._request_logs(self._fleet)
         unread = any(key not in logs or log.text is None for key, log in self._logs.items())
-        scanning = not stale and (listing or unread or self._hosts is None)
+        awaited = (name for name in self._collector.remotes.hosts if name in self._fleet.nodes)
+        unscanned = hosts is None or any(name not in hosts for name in awaited)
+        scanning = not stale and (listing or unread or unscanned)
         return Reading(self._fleet, scanning, min(stale, default=None))
-
-    def _local_state(self, fleet: Fleet) -> object:
-        """What the cluster shows of this host. When that changes, the host probably has too."""
-        node = self._collector.identity.among(fleet.evidence.all(Node))
-        if node is None:
-            return "not a node"
-        view = fleet.nodes[node.name]
-        pods = [(pod.metadata.uid, pod.ready) for pods in view.stack_pods.values() for pod in pods]
-        return view.allocatable, view.ready, pods

@@ -21,7 +21,7 @@ from gputui.evidence.objects import (
 )
 from gputui.evidence.snapshot import Evidence, LogKey
 from gputui.stack.node import NodeView, Shared
-from gputui.stack.pods import gpu_amounts, gpu_requests
+from gputui.stack.pods import HELPER_LABEL, gpu_amounts, gpu_requests
 from gputui.stack.roles import Role, role_of
 
 Result = TypeVar("Result")
@@ -38,7 +38,7 @@ def _shared(evidence: Evidence) -> Shared:
         evidence.listed,
         daemonsets,
         next(iter(evidence.all(ClusterPolicy)), None),
-        {each.name: each for each in evidence.all(RuntimeClass)},
+        {each.name: each for each in evidence.all(RuntimeClass) if HELPER_LABEL not in each.metadata.labels},
         evidence.all(PodDisruptionBudget),
         any(any(gpu_amounts(node.status.allocatable).values()) for node in evidence.all(Node)),
         tuple(
@@ -62,7 +62,7 @@ class Fleet:
 
         pods: dict[str, list[Pod]] = defaultdict(list)
         node_of: dict[tuple[str, str], str] = {}
-        for pod in evidence.all(Pod):
+        for pod in (pod for pod in evidence.all(Pod) if HELPER_LABEL not in pod.metadata.labels):
             pods[pod.spec.node_name].append(pod)
             node_of[pod.metadata.namespace, pod.name] = pod.spec.node_name
         events: dict[str, list[Event]] = defaultdict(list)

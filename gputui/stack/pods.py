@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 
 from gputui.evidence.objects import Container, ContainerStatus, Pod, Quantities
 
+# Marks gputui's own way into a node, which is no part of what runs there.
+HELPER_LABEL = "gputui/helper"
 _ORDINARY_WAITS = ("", "PodInitializing", "ContainerCreating")
 _QUANTITY = re.compile(r"(\d{1,20}(?:\.\d{1,9})?)([kKMGT]?)(i?)")
 _NOT_GPUS = tuple(f"nvidia.com/{kind}" for kind in ("hostdev", "mlnx", "sriov", "rdma", "roce"))

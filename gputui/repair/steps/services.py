@@ -12,7 +12,7 @@ from gputui.repair.steps.base import Loss, Rehearsal, Run, Step, StepFailed
 from gputui.repair.steps.files import WriteFile
 from gputui.repair.world import World
 from gputui.sources.file_scripts import store_command
-from gputui.sources.host import File
+from gputui.sources.host import CutOff, File
 from gputui.stack.configs import dig, read_json
 
 _SERVICE_PATIENCE = 180
@@ -70,14 +70,26 @@ class ControlService(HostStep, frozen=True, kw_only=True):
     action: Literal["restart", "stop", "start"]
     unit: str
 
+    def _check_way_back(self, world: World) -> None:
+        if self.action == "stop" and "kubelet" in self.unit and world.host.via == "pod":
+            raise StepFailed("a helper pod is reached through the kubelet, and could not start it again; use --via ssh")
+
     def rehearse(self, world: World) -> Rehearsal:
+        self._check_way_back(world)
         return Rehearsal(self, shlex.join(["systemctl", self.action, self.unit]))
 
     def apply(self, run: Run) -> None:
+        self._check_way_back(run.world)
         if self.action != "stop" and not _is_active(run.world, self.unit):
             # A unit that has crashed over and over is refused until its start limit is reset.
             run.world.host.run(["systemctl", "reset-failed", self.unit])
-        must_run(run.world, ["systemctl", self.action, self.unit], _SERVICE_PATIENCE)
+        try:
+            must_run(run.world, ["systemctl", self.action, self.unit], _SERVICE_PATIENCE)
+        except CutOff:
+            # systemd has the order. Giving it again would cut the next connection too.
+            if self.action != "restart":
+                raise
+            run.say("the restart took our connection with it")
         if self.action != "stop":
             run.wait(lambda: None if _is_active(run.world, self.unit) else f"{self.unit} is not active")
 

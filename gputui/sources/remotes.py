@@ -1,0 +1,38 @@
+"""The other nodes whose hosts the user has asked for."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from gputui.sources.host import Host, Route
+
+Open = Callable[[str, Route], Host]
+
+
+class Remotes:
+    def __init__(self, open_host: Open) -> None:
+        self._open = open_host
+        self._changing = threading.Lock()
+        # Replaced and never changed, so that any thread may read them.
+        self.hosts: dict[str, Host] = {}
+        self.routes: dict[str, Route] = {}
+
+    def reach(self, node: str, route: Route) -> Host:
+        if self.routes.get(node) != route:
+            self.leave(node)
+        with self._changing:
+            if node not in self.hosts:
+                self.hosts, self.routes = self.hosts | {node: self._open(node, route)}, self.routes | {node: route}
+            return self.hosts[node]
+
+    def leave(self, node: str) -> None:
+        with self._changing:
+            host = self.hosts.get(node)
+            self.hosts = {name: each for name, each in self.hosts.items() if name != node}
+            self.routes = {name: each for name, each in self.routes.items() if name != node}
+        if host:
+            host.close()
+
+    def close(self) -> None:
+        with ThreadPoolExecutor(32) as pool:
+            list(pool.map(self.leave, self.hosts))
