@@ -9,22 +9,30 @@ from typing import Any
 
 from gputui.errors import Blocked, GputuiError
 from gputui.evidence.snapshot import Evidence, Gap, LogKey
+from gputui.evidence.text import some
+from gputui.reaching import Reach
+from gputui.repair.abandonment import abandon
 from gputui.repair.assessment import Assessment, assess, library
 from gputui.repair.execution import Progress, Stop
-from gputui.repair.executor import Executor, Result
-from gputui.repair.journal import Journal, RunLog
-from gputui.repair.plan import Preview, Request
-from gputui.repair.planner import Planner
+from gputui.repair.executor import Executor, PlanChanged, Result
+from gputui.repair.fleet.executor import FleetExecutor
+from gputui.repair.fleet.journal import AnyLog, FleetLog, History
+from gputui.repair.fleet.plan import AnyPreview, FleetPreview, FleetRequest
+from gputui.repair.fleet.planner import FleetPlanner
+from gputui.repair.plan import Request
+from gputui.repair.planner import Planner, remedy_named, unknown_node
 from gputui.repair.world import World
 from gputui.sources.clock import Clock
-from gputui.sources.cluster import Cluster
 from gputui.sources.collector import Collector
+from gputui.sources.host import Route
 from gputui.sources.local_host import LocalHost
 from gputui.sources.monitor import Monitor, Reading
 from gputui.stack.fleet import Fleet
+from gputui.stack.selectors import parse_selector
 from gputui.viewing import Publish, Viewer
 
-SUDO_PROMPT = ("sudo", "-v", "-p", "gputui needs root on this host. Password for %u: ")
+# Of the nodes that look unwell, how many have their hosts read when none is named.
+MOST_SUSPECTS = 20
 
 
 def state_folder() -> Path:
@@ -36,19 +44,24 @@ def state_folder() -> Path:
 class Session(Viewer):
     """A live system, which can also be repaired."""
 
-    def __init__(self, world: World, demo: str | None = None) -> None:
+    # The terminal is free for a password.
+    may_prompt = False
+
+    def __init__(self, world: World, demo: str | None = None, route: Route | None = None) -> None:
         self.world = world
         self.demo = demo
         self.context = world.collector.context
         self.read_only = world.read_only
-        self.journal = Journal(world.state_folder)
+        self.journal = History(world.state_folder)
+        self.reach = Reach(world, route or Route())
 
     @classmethod
-    def connect(cls, kubeconfig: str | None, context: str | None, read_only: bool) -> "Session":
+    def connect(cls, kubeconfig: str | None, context: str | None, read_only: bool, route: Route) -> "Session":
         """Never fails for want of a cluster: the local host may still have something to show."""
         from gputui.sources.kube_api import KubeApi  # Slow to import, and the demo does without.
+        from gputui.sources.remote.opening import Opener
 
-        cluster: Cluster | Gap
+        cluster: KubeApi | Gap
         try:
             cluster = KubeApi(kubeconfig, context)
         except GputuiError as error:
@@ -57,11 +70,26 @@ class Session(Viewer):
             user = os.environ.get("SUDO_USER") or getpass.getuser()
         except (KeyError, OSError):
             user = f"uid {os.getuid()}"
-        collector = Collector(cluster, LocalHost(), Clock())
-        return cls(World(collector, state_folder(), f"{user}@{socket.gethostname()}", read_only))
+        who = f"{user}@{socket.gethostname()}"
+        opener = Opener(cluster if isinstance(cluster, KubeApi) else None, who)
+        return cls(World(Collector(cluster, LocalHost(), Clock(), opener), state_folder(), who, read_only), route=route)
+
+    def close(self) -> None:
+        self.world.collector.remotes.close()
 
     def observe(self, focus: Collection[str] = ()) -> Evidence:
-        return self.world.collector.observe(focus)
+        collector = self.world.collector
+        if self.reach.route.via and not focus:
+            evidence = collector.observe()
+            verdicts = assess(Fleet(evidence)).verdicts.items()
+            focus = [name for name, v in verdicts if v.state != "healthy" and not v.view.is_bystander][:MOST_SUSPECTS]
+            if not focus:
+                return evidence
+        self.reach.as_told(focus)
+        evidence = collector.observe(focus)
+        if self.may_prompt and self.reach.route.via == "ssh" and self.reach.log_in(focus):
+            return collector.observe(focus)
+        return evidence
 
     def capture(self, focus: Collection[str] = ()) -> Any:
         from gputui.sources.recorded.capture import to_capture
@@ -92,40 +120,84 @@ class Session(Viewer):
         return [f"Run {log.id} was {log.state}: resume it or roll it back." for log in unfinished] + [
             f"Run {log.id} went on after its terminal was lost, and ended: {log.state}."
             for log in logs[:1]
-            if log.passes and (ended := log.passes[-1].ended) and ended.unattended and not log.needs_attention
+            if log.ended and log.ended.unattended and not log.needs_attention
         ]
 
     def log(self, key: LogKey) -> str:
         return self.world.cluster.log(key)
 
-    def recommended(self, node: str) -> str:
-        assessment = self.diagnose(node)
-        findings = assessment.diagnosis.problems
-        if remedy := findings[0].recommended if findings else None:
-            return remedy
-        if findings:
-            why = f"{findings[0].summary} No remedy is recommended"
-        elif assessment.is_conclusive(node):
-            why = f"nothing is wrong on {node}"
+    def chosen(self, nodes: Collection[str], selector: str | None) -> list[str]:
+        """The nodes that are named, and the GPU nodes that the selector matches."""
+        if selector is None:
+            return list(dict.fromkeys(nodes))
+        wanted, fleet = parse_selector(selector), Fleet(self.world.collector.observe())
+        if "Node" not in fleet.evidence.listed:
+            raise unknown_node(fleet.evidence, "labels")
+        views = (view for view in fleet.gpu_nodes.values() if not view.is_bystander)
+        matching = [view.name for view in views if wanted.matches(view.labels)]
+        if not matching:
+            raise GputuiError(f"no GPU node matches {selector}")
+        return list(dict.fromkeys([*nodes, *matching]))
+
+    def recommended(self, nodes: Collection[str]) -> tuple[str, list[str]]:
+        """The one remedy that those of the nodes with a problem call for, and those nodes."""
+        fleet = Fleet(self.observe(nodes))
+        if unknown := [node for node in nodes if node not in fleet.nodes]:
+            raise unknown_node(fleet.evidence, unknown[0])
+        assessments = {node: assess(fleet, node) for node in nodes}
+        worst = {node: each.diagnosis.problems[0] for node, each in assessments.items() if each.diagnosis.problems}
+        remedies = {finding.recommended: node for node, finding in worst.items() if finding.recommended}
+        if len(remedies) == 1:
+            return next(iter(remedies)), list(worst)
+        node = next(iter(worst or nodes))
+        if remedies:
+            why = f"the nodes call for different remedies: {some([f'{r} on {n}' for r, n in remedies.items()])}"
+        elif worst:
+            why = f"{worst[node].summary} No remedy is recommended"
+        elif unsure := [name for name, each in assessments.items() if not each.is_conclusive(name)]:
+            why = f"no cause is known yet on {(node := unsure[0])}, which is still starting or was not fully seen"
         else:
-            why = f"no cause is known yet on {node}, which is still starting or was not fully seen"
+            why = f"nothing is wrong on {some(list(nodes))}"
         raise Blocked(f"{why}; see `gputui diagnose --node {node}`, or name a remedy")
 
-    def preview(self, request: Request) -> Preview:
+    def preview(self, request: Request | FleetRequest) -> AnyPreview:
+        if isinstance(request, FleetRequest):
+            self.reach.as_told(request.nodes)
+            return FleetPlanner(self.world, request).fix()
+        self.reach.as_told([request.node])
+        if self.reach.route.via and request.all_nodes and "all_nodes" in remedy_named(request.remedy).options:
+            self.reach.as_told(Fleet(self.world.collector.observe()).gpu_nodes)
         return Planner(self.world, request).fix()
 
-    def preview_rollback(self, run: str) -> Preview:
+    def _revisited(self, run: str) -> AnyLog:
         log = self.journal.find(run)
-        return self._planner(log).rollback(log)
+        self.reach.as_before(log)
+        return log
 
-    def preview_resume(self, run: str) -> Preview:
-        log = self.journal.find(run)
-        return self._planner(log).resume(log)
+    def abandon(self, run: str) -> None:
+        if self.read_only:
+            raise Blocked("gputui was started with --read-only")
+        abandon(self.journal.find(run), self.world.who, self.world.clock.now())
 
-    def _planner(self, log: RunLog) -> Planner:
-        return Planner(self.world, log.passes[0].plan.request, log.id)
+    def preview_rollback(self, run: str) -> AnyPreview:
+        log = self._revisited(run)
+        if isinstance(log, FleetLog):
+            return FleetPlanner(self.world, log.passes[0].request).rollback(log)
+        return Planner(self.world, log.passes[0].plan.request, log.id).rollback(log)
+
+    def preview_resume(self, run: str) -> AnyPreview:
+        log = self._revisited(run)
+        if isinstance(log, FleetLog):
+            return FleetPlanner(self.world, log.passes[0].request).resume(log)
+        return Planner(self.world, log.passes[0].plan.request, log.id).resume(log)
 
     def execute(
-        self, preview: Preview, approved: Collection[str], report: Callable[[Progress], None], stop: Stop
+        self, preview: AnyPreview, approved: Collection[str], report: Callable[[Progress], None], stop: Stop
     ) -> Result:
-        return Executor(self.world, report, stop).execute(preview, approved)
+        if not isinstance(preview, FleetPreview):
+            return Executor(self.world, report, stop).execute(preview, approved)
+        try:
+            return FleetExecutor(self.world, report, stop).execute(preview, approved)
+        except PlanChanged:
+            again = self.preview_rollback if preview.undoing else self.preview_resume
+            raise PlanChanged(again(preview.run) if preview.run else self.preview(preview.request)) from None

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from gputui.sources.host import Route
 from tests.simulated import Demo, VirtualClock
 from tests.ui.driving import app_for, until
 
@@ -22,7 +23,7 @@ class HeldClock(VirtualClock):
 def flow(request, snap_compare, tmp_path, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
 
-    def run(scenario, *script, clock=None, then=lambda: None):
+    def run(scenario, *script, clock=None, then=lambda: None, route=None):
         """The script alternates between texts to wait for and lists of keys."""
 
         async def drive(pilot):
@@ -30,7 +31,9 @@ def flow(request, snap_compare, tmp_path, monkeypatch):
                 await (pilot.press(*entry) if isinstance(entry, list) else until(pilot, entry))
 
         try:
-            app = app_for(Demo(scenario, tmp_path, clock))
+            world = Demo(scenario, tmp_path, clock)
+            world.session.reach.route = route or Route()
+            app = app_for(world)
             assert snap_compare(app, terminal_size=request.param, run_before=drive)
         finally:
             then()
@@ -102,3 +105,37 @@ def test_history(flow):
 
 def test_rollback(flow):
     flow("stale-cdi", *FIXED, ["u"], "Restore /etc/cdi/nvidia.yaml")
+
+
+REACHED = ("Press o to read", ["o"], "cdi-spec-stale  → regenerate-cdi")
+
+
+def test_host_offer(flow):
+    flow("bad-image", "Press o to read that of gpu-1, gpu-2, gpu-4", ["space"], "3 marked")
+
+
+def test_helper_consent(flow):
+    flow("bad-image", "Press o to read", ["o"], "Start a helper pod", route=Route("pod"))
+
+
+def test_fleet_preview(flow):
+    flow("bad-image", *REACHED, ["f"], "goes first, alone", ["plus"], "2 at a time")
+
+
+def test_fleet_progress(flow):
+    clock = HeldClock()
+    clock.released = threading.Event()
+    script = (*REACHED, ["f"], "goes first", ["tab", "enter"], "plugin: Pending", ["p"], "Pausing once")
+    flow("bad-image", *script, clock=clock, then=clock.released.set)
+
+
+def test_fleet_fixed(flow):
+    flow(
+        "bad-image",
+        *REACHED,
+        ["f"],
+        "goes first",
+        ["tab", "enter"],
+        "3 nodes fixed",
+        "16/16 GPUs allocatable · 0 findings  ",
+    )

@@ -11,6 +11,7 @@ from gputui.errors import GputuiError
 @click.command()
 @click.argument("file", required=False)
 @click.option("--node", "nodes", multiple=True, metavar="NAME", help="Save this node's logs even if it looks well.")
+@options.transport
 @options.connection
 def capture(file: str | None, nodes: tuple[str, ...]) -> None:
     """Save the evidence, without secrets, for `--from`.

@@ -2,9 +2,9 @@
 
 import os
 import signal
-import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import click
@@ -14,9 +14,9 @@ from gputui.errors import Blocked
 from gputui.evidence.text import plain
 from gputui.repair.execution import Progress, Stop
 from gputui.repair.executor import PlanChanged, Result
-from gputui.repair.plan import Preview
+from gputui.repair.fleet.plan import AnyPreview, FleetPreview
 from gputui.reports import preview as report
-from gputui.session import SUDO_PROMPT, Session
+from gputui.session import Session
 
 
 def _say(text: str, stop: Stop | None = None) -> None:
@@ -31,8 +31,11 @@ def _say(text: str, stop: Stop | None = None) -> None:
 
 def _show(stop: Stop, progress: Progress) -> None:
     prefix = {"start": "==> ", "wait": "    waiting: ", "note": "    ", "failed": "    FAILED: ", "heading": "\n"}
-    if progress.kind in prefix:
-        _say(prefix[progress.kind] + progress.text, stop)
+    if progress.kind == "ended":
+        _say(plain(f"{progress.node}: {progress.text.upper()}"), stop)
+    elif progress.kind in prefix:
+        line = prefix[progress.kind] + progress.text
+        _say(f"{plain(progress.node)}: {line.strip()}" if progress.node else line, stop)
 
 
 def _ask(question: str) -> str:
@@ -42,25 +45,39 @@ def _ask(question: str) -> str:
         raise Blocked("no answer, so nothing was changed; in a script, pass --yes") from None
 
 
-def _approve(preview: Preview, approvals: dict[str, bool]) -> set[str]:
+def confirm(question: str) -> None:
+    if _ask(f"{question} [y/N]").lower() not in ("y", "yes"):
+        raise Blocked("declined; nothing was changed")
+
+
+def _approve(preview: AnyPreview, approvals: dict[str, bool]) -> set[str]:
     given = {flag for flag in options.LOSS_FLAGS if approvals[flag.replace("-", "_")]}
-    node = preview.plan.request.node
+    what, phrase = preview.passphrase
     if approvals["yes"]:
         return given
     if preview.flags - given:
-        if _ask(f"To approve this loss and apply, type the node's name ({node})") != node:
-            raise Blocked("that is not the node's name; nothing was changed")
+        if _ask(f"To approve this loss and apply, type {what} ({phrase})") != phrase:
+            raise Blocked(f"that is not {what}; nothing was changed")
         return preview.flags
-    if _ask(f"Apply this in {preview.context or 'no cluster'}? [y/N]").lower() not in ("y", "yes"):
-        raise Blocked("declined; nothing was changed")
+    confirm(f"Apply this in {preview.context or 'no cluster'}?")
     return given
 
 
-def _execute(session: Session, preview: Preview, approved: set[str]) -> Result:
+def _execute(session: Session, preview: AnyPreview, approved: set[str]) -> Result:
     stop = Stop()
+
+    def interrupt(*_: object) -> None:
+        if isinstance(preview, FleetPreview) and not stop.pausing:
+            stop.pausing = True
+            # Not through the buffer, which another thread may hold.
+            with suppress(OSError):
+                os.write(2, b"\nPausing once the nodes under way are done. Ctrl-C again stops them at a safe point.\n")
+        else:
+            stop.request("Ctrl-C was pressed")
+
     handlers = {
         signal.SIGHUP: lambda *_: stop.hang_up(),
-        signal.SIGINT: lambda *_: stop.request("Ctrl-C was pressed"),
+        signal.SIGINT: interrupt,
         signal.SIGQUIT: lambda *_: stop.request("gputui was told to quit"),
         # Suspended, it would lose its locks and leave a step halfway.
         signal.SIGTSTP: lambda *_: None,
@@ -74,12 +91,12 @@ def _execute(session: Session, preview: Preview, approved: set[str]) -> Result:
             signal.signal(number, handler)
 
 
-def conduct(session: Session, make_preview: Callable[[], Preview], approvals: dict[str, bool]) -> None:
+def conduct(session: Session, make_preview: Callable[[], AnyPreview], approvals: dict[str, bool]) -> None:
     for reminder in session.reminders():
         click.echo(plain(reminder), err=True)
     preview = make_preview()
-    if preview.needs_password and sys.stdin.isatty():
-        subprocess.run(SUDO_PROMPT, check=False)
+    if preview.needs_password and session.may_prompt:
+        session.reach.log_in(preview.needs_password)
         preview = make_preview()
     while True:
         _say(report.as_text(preview))
@@ -97,5 +114,5 @@ def conduct(session: Session, make_preview: Callable[[], Preview], approvals: di
             if approvals["yes"]:
                 _say(report.as_text(preview))
                 raise
-    _say(f"\n{report.result_as_text(result)}")
+    _say(f"\n{report.result_as_text(result, ' --via pod' * (session.reach.route.via == 'pod'))}")
     sys.exit(options.OK if result.outcome in ("fixed", "rolled back") else options.FAILED)

@@ -26,6 +26,7 @@ def demo(scenario: str) -> None:
       discovery         plugin 0.18.0 cannot load NVML
       runtime-not-used  looks the same, but the pod runs under runc
       stale-cdi         the CDI spec names the previous driver
+      bad-image         the same on three other nodes: press o, then repair them together
 
     Or one of these, in which a single setting is wrong:
 

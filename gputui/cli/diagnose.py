@@ -12,6 +12,7 @@ from gputui.cli import options
 @click.option("--pod", metavar="NS/NAME", help="Why this pod is Pending or failing, and who holds the GPUs.")
 @options.recorded
 @click.option("--output", "-o", type=click.Choice(["text", "json", "markdown"]), default="text")
+@options.transport
 @options.connection
 def diagnose(node: str | None, pod: str | None, output: str) -> None:
     """Name the root causes of unavailable GPUs.

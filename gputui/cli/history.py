@@ -10,9 +10,9 @@ from gputui.cli import options
 @options.connection
 def history(output: str) -> None:
     """List the runs in this machine's journal, newest first."""
-    from gputui.repair.journal import Journal
+    from gputui.repair.fleet.journal import History
     from gputui.reports import runs
     from gputui.session import state_folder
 
-    journal = Journal(state_folder())
+    journal = History(state_folder())
     click.echo(runs.as_json(journal.runs()) if output == "json" else runs.as_text(journal.runs(), journal.folder))

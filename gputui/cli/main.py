@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from gputui.cli import capture, demo, diagnose, explain, fix, history, options, playbooks, rollback, tui
+from gputui.cli import abandon, capture, demo, diagnose, explain, fix, history, options, playbooks, rollback, tui
 from gputui.errors import Blocked, GputuiError
 
 
@@ -21,6 +21,7 @@ class _Group(click.Group):
 
 
 @click.group(cls=_Group, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@options.transport
 @options.connection
 @options.recorded
 @click.version_option(package_name="gputui", prog_name="gputui")
@@ -31,10 +32,11 @@ def main(context: click.Context) -> None:
     Without a command, opens the terminal app on the current context and, if this is a GPU node, on this node.
     """
     if context.invoked_subcommand is None:
-        tui.open_app(options.viewer())
+        tui.open_app(options.viewer(may_prompt=False))
 
 
 for command in (
+    abandon.abandon,
     capture.capture,
     demo.demo,
     playbooks.playbooks,

@@ -1,5 +1,6 @@
 """Options that several commands share. Heavy imports wait until a command runs, so that --help is quick."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -37,6 +38,20 @@ def connection(command: Command) -> Command:
     return command
 
 
+def transport(command: Command) -> Command:
+    shared: dict[str, Any] = {"expose_value": False, "callback": _remember}
+    via = "Reach the node's host: by your ssh, or by a temporary privileged pod, to which this consents."
+    to = "ssh's destination, such as ubuntu@{address}. By default {node}, and its address if that name is unknown."
+    for option in (
+        click.option("--helper-namespace", metavar="NAME", help="For --via pod, instead of kube-system.", **shared),
+        click.option("--helper-image", metavar="IMAGE", help="For --via pod: any image that the node has.", **shared),
+        click.option("--ssh-to", metavar="TEMPLATE", help=to, **shared),
+        click.option("--via", type=click.Choice(["ssh", "pod"]), help=via, **shared),
+    ):
+        command = option(command)
+    return command
+
+
 def recorded(command: Command) -> Command:
     text = "Read a capture, must-gather, bug report, kubectl output or any text instead; - is standard input."
     return click.option("--from", metavar="FILE|DIR|-", help=text, expose_value=False, callback=_remember)(command)
@@ -55,25 +70,33 @@ def setting(name: str) -> Any:
     return click.get_current_context().meta.get(f"gputui.{name}")
 
 
-def connector() -> Callable[[], "Session"]:
+def connector(may_prompt: bool = True) -> Callable[[], "Session"]:
     """The TUI connects in the background, where click's context is out of reach."""
     if setting("from"):
         raise click.UsageError("Recorded evidence can only be looked at: --from goes with the app and with diagnose.")
+    context = click.get_current_context()
     arguments = (setting("kubeconfig"), setting("context"), bool(setting("read_only")))
+    route = {name: setting(name) for name in ("via", "ssh_to", "helper_image", "helper_namespace") if setting(name)}
 
     def connect() -> "Session":
         from gputui.session import Session
+        from gputui.sources.host import Route
 
-        return Session.connect(*arguments)
+        session = Session.connect(*arguments, Route(**route))
+        session.may_prompt = may_prompt and sys.stdin.isatty()
+        context.call_on_close(session.close)
+        return session
 
     return connect
 
 
-def viewer() -> Callable[[], "Viewer"]:
+def viewer(may_prompt: bool = True) -> Callable[[], "Viewer"]:
     """A file is read at once, so that its errors come before the app opens."""
     if source := setting("from"):
+        if setting("via"):
+            raise click.UsageError("Give --from or --via, not both.")
         from gputui.viewing import Recording
 
         recording = Recording(source)
         return lambda: recording
-    return connector()
+    return connector(may_prompt)

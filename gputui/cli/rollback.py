@@ -8,6 +8,7 @@ from gputui.cli import options
 @click.command()
 @click.argument("run")
 @options.approval
+@options.transport
 @options.connection
 def rollback(run: str, **approvals: bool) -> None:
     """Undo what a run changed, and only that.
@@ -24,6 +25,7 @@ def rollback(run: str, **approvals: bool) -> None:
 @click.command()
 @click.argument("run")
 @options.approval
+@options.transport
 @options.connection
 def resume(run: str, **approvals: bool) -> None:
     """Finish a run that was interrupted.

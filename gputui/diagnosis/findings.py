@@ -55,6 +55,3 @@ class Diagnosis(Struct, frozen=True, kw_only=True):
     @property
     def problems(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity != "info"]
-
-    def on(self, node: str) -> list[Finding]:
-        return [finding for finding in self.findings if node in finding.nodes]

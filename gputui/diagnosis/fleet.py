@@ -15,13 +15,26 @@ from gputui.stack.fleet import Fleet
 from gputui.stack.node import NodeView
 
 
+def _merged(same: list[Finding]) -> Finding:
+    """The details are the first node's, and the confidence that of the least certain."""
+    first, nodes = same[0], tuple(name for each in same for name in each.nodes)
+    differ = any(each.summary != first.summary for each in same)
+    return replace(
+        first,
+        nodes=nodes,
+        confidence=max((each.confidence for each in same), key=get_args(Confidence).index),
+        summary=plain(f"On {nodes[0]}, for one: {first.summary}") if differ and nodes else first.summary,
+    )
+
+
 def _grouped(verdicts: list[Verdict]) -> list[Finding]:
+    """One finding for each cause, unless its nodes need different treatment."""
     groups: dict[object, list[Finding]] = {}
     for finding in (finding for verdict in verdicts for finding in verdict.findings):
-        advice = tuple((each.id, each.status) for each in finding.remedies)
-        key = (finding.cause, finding.severity, finding.confidence, finding.summary, advice, finding.next_steps)
+        cause = finding.summary if finding.cause == "unexplained" else finding.cause
+        key = (cause, finding.severity, finding.confidence == "possible", finding.recommended)
         groups.setdefault(key, []).append(finding)
-    return [replace(same[0], nodes=tuple(name for each in same for name in each.nodes)) for same in groups.values()]
+    return list(map(_merged, groups.values()))
 
 
 def _crashes_unread(view: NodeView, pod: Pod) -> bool:
@@ -42,10 +55,11 @@ def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[G
     views = [verdict.view for verdict in verdicts if not verdict.view.loose]
     if idle := [view.name for view in views if view.is_bystander and not view.host_seen]:
         why = "the plugin idles there and nothing shows a GPU"
-        yield Gap(f"whether {some(idle)} has GPUs", why, "If it should have some, run gputui on that node.")
-    if unseen := [view.name for view in views if not view.host_seen and not view.is_bystander]:
-        how = "Run gputui on that node, as root, to add its files, kernel log and GPU readings."
-        yield Gap(f"host {some(unseen)}", "only the local host can be read", how)
+        yield Gap(f"whether {some(idle)} has GPUs", why, "If it should have some, name it with --node and --via.")
+    failed = {gap.what for gap in evidence.gaps}
+    if unseen := [v.name for v in views if not (v.host_seen or v.is_bystander or f"host {v.name}" in failed)]:
+        how = "For its files, kernel log and GPUs, pass --via ssh or --via pod, or press o in the app."
+        yield Gap(f"host {some(unseen)}", "it was not opened", how)
     if unread := [v.name for v in views if v.plugin and v.plugin.log is None and v.offers_all_gpus]:
         why = "logs are read only where something looks wrong"
         yield Gap(f"the plugin's log on {count(len(unread), 'node')}", why, "Open the node, or pass --node.")

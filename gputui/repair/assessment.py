@@ -8,7 +8,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from gputui.diagnosis.findings import Advice, Diagnosis, Status
+from gputui.diagnosis.findings import Advice, Diagnosis, Finding, Status
 from gputui.diagnosis.fleet import summarise
 from gputui.diagnosis.library import Library, playbook_files, site_folder
 from gputui.diagnosis.matching import match_cluster
@@ -50,10 +50,19 @@ class Assessment:
     situation: Situation
     verdicts: dict[str, Verdict]
     diagnosis: Diagnosis
+    _own: dict[str, tuple[Finding, ...]]
+
+    def on(self, node: str) -> list[Finding]:
+        """The diagnosis's findings that concern a node, each with that node's own details."""
+        own = {finding.cause: finding for finding in self._own.get(node, ())}
+        return [own.get(finding.cause, finding) for finding in self.diagnosis.findings if node in finding.nodes]
+
+    def unread_hosts(self, nodes: Iterable[str]) -> list[str]:
+        return [name for name in nodes if name in self.fleet.nodes and not self.fleet.nodes[name].host_seen]
 
     def all_remedies(self, node: str) -> tuple[Advice, ...]:
         advice = {name: Advice(name, "possible", f"{remedy.title}.") for name, remedy in REMEDIES.items()}
-        advice |= {each.id: each for finding in reversed(self.diagnosis.on(node)) for each in finding.remedies}
+        advice |= {each.id: each for finding in reversed(self.on(node)) for each in finding.remedies}
         return _guarded(advice.values(), self.fleet, node) if node in self.fleet.nodes else ()
 
     def is_conclusive(self, node: str | None = None) -> bool:
@@ -90,4 +99,5 @@ def assess(fleet: Fleet, only: str | None = None, earlier: Assessment | None = N
         replace(match.finding, remedies=_guarded(match.finding.remedies, fleet, next(iter(verdicts), None)))
         for match in ([] if only else match_cluster(situation, books))
     ]
-    return Assessment(fleet, situation, verdicts, summarise(fleet, guarded, general, books))
+    own = {verdict.view.name: verdict.findings for verdict in guarded}
+    return Assessment(fleet, situation, verdicts, summarise(fleet, guarded, general, books), own)

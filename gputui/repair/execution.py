@@ -8,19 +8,24 @@ from typing import Literal
 from gputui.errors import GputuiError
 from gputui.evidence.text import plain
 from gputui.repair import verification
-from gputui.repair.journal import Done, Intent, JournalError, Judged, Outcome, Released, RunWriter
+from gputui.repair.journal import Done, Intent, Judged, Outcome, Released, RunWriter
+from gputui.repair.ledger import JournalError
+from gputui.repair.rollout import Rollout
 from gputui.repair.steps.base import Step, StepFailed
 from gputui.repair.steps.smoke import SmokeTest
 from gputui.repair.world import World
-from gputui.sources.cluster import ClusterError
 
 
 @dataclass(frozen=True)
 class Progress:
-    """`start` opens a stage, which `done` or `failed` closes. `wait` replaces the last `wait`."""
+    """`start` opens a stage, which `done` or `failed` closes. `wait` replaces the last `wait`.
 
-    kind: Literal["start", "wait", "note", "done", "failed", "heading"]
+    In a fleet's run, `node` says whose turn it tells of, and `ended` gives that turn's outcome.
+    """
+
+    kind: Literal["start", "wait", "note", "done", "failed", "heading", "ended"]
     text: str
+    node: str = ""
 
 
 class Stop:
@@ -30,6 +35,8 @@ class Stop:
         self._event = threading.Event()
         self.reason = ""
         self.unattended = False
+        # A fleet's run ends once the nodes that are under way have finished.
+        self.pausing = False
 
     def hang_up(self) -> None:
         """The terminal is gone. An approved run goes on, as that is safer than being left halfway."""
@@ -74,7 +81,7 @@ class Execution:
         while True:
             try:
                 reason = pending()
-            except ClusterError as error:
+            except GputuiError as error:
                 if not error.transient:
                     raise
                 reason = str(error)
@@ -150,7 +157,10 @@ class Execution:
         for index, step in todo:
             if isinstance(step, SmokeTest):
                 self._perform(index, step)
-        return verification.conclude(self, plan)
+        rollout = Rollout(self, plan)
+        if rollout.reaches_others:
+            self._stage("Watch the other nodes", rollout.watch)
+        return verification.conclude(self, plan, rollout)
 
     def judge(self) -> Judged:
         """Raises Stopped where the run can be resumed, as it must be when a rollback fails."""

@@ -8,7 +8,9 @@ from gputui.errors import Blocked, GputuiError
 from gputui.evidence.text import plain
 from gputui.repair.announce import announce
 from gputui.repair.execution import Execution, Progress, Stop, Stopped
-from gputui.repair.journal import Began, Ended, Journal, JournalError, Outcome, RunWriter
+from gputui.repair.fleet.plan import AnyPreview
+from gputui.repair.journal import Began, Ended, Journal, Outcome, RunWriter
+from gputui.repair.ledger import JournalError
 from gputui.repair.locks import leased
 from gputui.repair.plan import Plan, Preview
 from gputui.repair.planner import Planner
@@ -20,8 +22,9 @@ Ending = tuple[Outcome, tuple[str, ...]]
 
 
 class PlanChanged(Blocked):
-    def __init__(self, preview: Preview) -> None:
-        super().__init__("things have changed since the preview, so nothing was done")
+    def __init__(self, preview: AnyPreview) -> None:
+        why = f" ({preview.blockers[0]})" if preview.blockers else ""
+        super().__init__(f"things have changed since the preview, so nothing was done{why}")
         self.preview = preview
 
 
@@ -43,21 +46,27 @@ def _stopped(writer: RunWriter, why: Exception) -> Ending:
     return "stopped", tuple(map(plain, lines))
 
 
+def check_approved(world: World, preview: AnyPreview, approved: Collection[str]) -> None:
+    if world.read_only:
+        raise Blocked("gputui was started with --read-only")
+    if preview.blockers:
+        raise Blocked(str(preview.blockers[0]))
+    if missing := sorted(preview.flags - set(approved)):
+        raise Blocked(f"this needs your approval: pass {' '.join(f'--{flag}' for flag in missing)}")
+
+
 class Executor:
-    def __init__(self, world: World, report: Callable[[Progress], None], stop: Stop) -> None:
+    def __init__(self, world: World, report: Callable[[Progress], None], stop: Stop, part: str | None = None) -> None:
+        """`part` is the run's id, where it is one node's part of a fleet's run."""
         self._world = world
         self._report = report
         self._stop = stop
+        self._part = part
 
     def execute(self, preview: Preview, approved: Collection[str]) -> Result:
         """Raises Blocked, with nothing changed, unless the plan is approved in full and still holds."""
-        world, journal = self._world, Journal(self._world.state_folder)
-        if world.read_only:
-            raise Blocked("gputui was started with --read-only")
-        if preview.blockers:
-            raise Blocked(str(preview.blockers[0]))
-        if missing := sorted(preview.flags - set(approved)):
-            raise Blocked(f"this needs your approval: pass {' '.join(f'--{flag}' for flag in missing)}")
+        self._world, journal = self._world.at(preview.plan.request.node), Journal(self._world.state_folder)
+        check_approved(self._world, preview, approved)
         self._report(Progress("start", "Check the guards again"))
         fresh = self._preview_again(preview, journal)
         if fresh.blockers or fresh.resuming != preview.resuming or not _same_change(preview.plan, fresh.plan):
@@ -82,7 +91,9 @@ class Executor:
 
     def _open(self, preview: Preview, journal: Journal, journalling: ExitStack, locks: ExitStack) -> RunWriter:
         world, plan = self._world, preview.plan
-        writer = RunWriter(journal.folder / preview.run) if preview.run else journal.start(world.clock.now())
+        writer = RunWriter(
+            journal.folder / preview.run if preview.run else journal.new_folder(world.clock.now(), self._part)
+        )
         journalling.callback(writer.close)
         try:
             # A pass is on record before it takes a lock, so that no lock is left without a record.
@@ -99,7 +110,9 @@ class Executor:
         return writer
 
     def _preview_again(self, preview: Preview, journal: Journal) -> Preview:
-        planner = Planner(self._world, preview.plan.request, preview.run)
+        # A part changes nothing beyond its node, so the rest of a large cluster need not be listed for each.
+        alone = self._part is not None and not preview.plan.shared_objects
+        planner = Planner(self._world, preview.plan.request, preview.run, alone=alone)
         if preview.run is None:
             return planner.fix()
         log = journal.find(preview.run)

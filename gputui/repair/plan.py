@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
+from gputui.evidence.objects import Ref
 from gputui.repair.steps.base import Loss, Step
+from gputui.repair.steps.objects import CreateObject, PatchObject
+from gputui.sources.host import Route
 
 if TYPE_CHECKING:
     StoredStep = Step
@@ -22,6 +25,8 @@ class Request(Struct, frozen=True, omit_defaults=True):
     plugin_version: str = ""
     smoke_test: bool = False
     timeout: float | None = None
+    # Other nodes that the same change to a shared object should repair.
+    also_for: tuple[str, ...] = ()
 
 
 class Check(Struct, frozen=True):
@@ -49,6 +54,14 @@ class Plan(Struct, frozen=True):
     was_cordoned: bool = False
     # What a rollback leaves alone, because someone else has changed it.
     conflicts: tuple[str, ...] = ()
+    # How the host was reached, if it is another than gputui's own.
+    route: Route | None = None
+
+    @property
+    def shared_objects(self) -> tuple[Ref, ...]:
+        """What it changes that serves other nodes too."""
+        changes = (step for step in self.steps if isinstance(step, PatchObject | CreateObject) and not step.temporary)
+        return tuple(step.ref for step in changes if step.ref.kind != "Node")
 
     @property
     def on_host(self) -> bool:
@@ -74,8 +87,22 @@ class Preview:
     # The run that this rolls back or resumes.
     run: str | None = None
     resuming: bool = False
-    needs_password: bool = False
+    # The nodes whose hosts can be changed once the engineer has logged in.
+    needs_password: tuple[str, ...] = ()
     in_cluster: bool = True
+
+    @property
+    def nodes(self) -> list[str]:
+        return [self.plan.request.node]
+
+    @property
+    def undoing(self) -> bool:
+        return self.plan.undoing
+
+    @property
+    def passphrase(self) -> tuple[str, str]:
+        """What must be typed to approve a loss: in words, and as it is."""
+        return "the node's name", self.plan.request.node
 
     @property
     def blockers(self) -> list[Check]:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace as replace_field
 
 from msgspec.structs import replace
@@ -14,13 +15,15 @@ from gputui.repair.journal import Journal, RunLog
 from gputui.repair.locks import check_locks
 from gputui.repair.plan import Check, Plan, Preview, Request, ShownStep
 from gputui.repair.remedies import REMEDIES
-from gputui.repair.remedies.base import Draft, Site
+from gputui.repair.remedies.base import Draft, Remedy, Site
 from gputui.repair.steps.base import Step
 from gputui.repair.steps.services import must_run
 from gputui.repair.steps.smoke import SmokeTest, smoke_test
-from gputui.repair.world import World
+from gputui.repair.world import World, why_unseen
 from gputui.sources.cluster import ClusterError
 from gputui.stack.fleet import Fleet
+
+_HOST_CHECK = "Host can be changed"
 
 
 def unknown_node(evidence: Evidence, name: str) -> GputuiError:
@@ -31,29 +34,52 @@ def unknown_node(evidence: Evidence, name: str) -> GputuiError:
     return GputuiError(f"there is no node {name}" + (f"; the GPU nodes are {known}" if known else ""))
 
 
+def remedy_named(name: str) -> Remedy:
+    if name not in REMEDIES:
+        raise GputuiError(f"there is no remedy {name}; choose from {', '.join(REMEDIES)}")
+    return REMEDIES[name]
+
+
 class Planner:
     """Makes one preview, from one fresh look."""
 
-    def __init__(self, world: World, request: Request, own_run: str | None = None) -> None:
-        self.world, self.request, self.own_run = world, request, own_run
-        if request.remedy not in REMEDIES:
-            raise GputuiError(f"there is no remedy {request.remedy}; choose from {', '.join(REMEDIES)}")
-        self.remedy = REMEDIES[request.remedy]
+    def __init__(
+        self, world: World, request: Request, own_run: str | None = None, seen: Fleet | None = None, alone: bool = False
+    ) -> None:
+        """`seen` is a look that many previews share. `alone` leaves the other nodes out of its own."""
+        self.world, self.request, self.own_run = world.at(request.node), request, own_run
+        self.remedy = remedy_named(request.remedy)
         self.access = "denied"
+        self._seen, self._alone = seen, alone
         self._earlier_plans: list[Plan] = []
 
-    def _look(self, elevate: bool) -> Site:
-        if elevate:
+    def _elevate(self) -> None:
+        with suppress(GputuiError):  # The look says why a host cannot be reached.
             self.access = self.world.host.elevate()
-        fleet = Fleet(self.world.collector.observe(focus=[self.request.node]))
-        if self.request.node not in fleet.nodes:
-            raise unknown_node(fleet.evidence, self.request.node)
-        return Site(fleet.nodes[self.request.node], fleet, self.request)
+
+    def _look(self, elevate: bool) -> Site:
+        node, collector = self.request.node, self.world.collector
+        if elevate and not (self._seen and not self.world.host.via and node not in self._seen.evidence.hosts):
+            self._elevate()
+        # Such a change rests on what the other nodes' hosts show too.
+        others = collector.remotes.hosts if self.request.all_nodes else ()
+        fleet = self._seen or Fleet(collector.observe({node, *others}, only=node if self._alone else None))
+        if node not in fleet.nodes:
+            raise unknown_node(fleet.evidence, node)
+        return Site(fleet.nodes[node], fleet, self.request)
+
+    def _needs_password(self, site: Site, checks: list[Check]) -> tuple[str, ...]:
+        wanted = any(check.name == _HOST_CHECK for check in checks) and (site.view.host_seen or self.world.host.via)
+        return (self.request.node,) if wanted and self.access == "needs password" else ()
 
     def _host_check(self, site: Site) -> Check:
-        name, node = "Host can be changed", self.request.node
+        name, node, via = _HOST_CHECK, self.request.node, self.world.host.via
         if not site.view.host_seen:
-            return Check(name, "blocked", f"this changes files on {node}; run gputui on that node")
+            ways = f"this changes files on {node}; pass --via ssh or --via pod, or press o in the app"
+            return Check(name, "blocked", why_unseen(site.fleet.evidence, node) or ways)
+        if via and self.world.host.is_root():
+            way = "a helper pod" if via == "pod" else "ssh and sudo" if self.access == "through sudo" else "ssh"
+            return Check(name, "passed", f"as root, through {way}; it is confirmed to be {node}")
         if self.access == "granted":
             return Check(name, "passed", "as root")
         if self.access == "through sudo":
@@ -68,7 +94,7 @@ class Planner:
         for other in Journal(world.state_folder).runs():
             earlier = other.passes[0].plan if other.needs_attention and other.id != self.own_run else None
             if earlier and (earlier.request.node, earlier.node_uid) == (plan.request.node, plan.node_uid):
-                yield Check("No unfinished run", "blocked", f"resume or roll back run {other.id} first")
+                yield Check("No unfinished run", "blocked", f"resume or roll back run {other.id} first, or abandon it")
         if site.view.in_cluster:
             yield check_locks(world, [*self._earlier_plans, plan], self.own_run)
             yield from filter(None, [check_announcing(world, plan)])
@@ -96,13 +122,14 @@ class Planner:
         plan = Plan(
             self.request,
             view.node.metadata.uid,
-            self.world.collector.identity.machine_id if view.host_seen else "",
+            self.world.host.identity.machine_id if view.host_seen else "",
             tuple(steps),
             tuple([loss for step in steps for loss in step.losses()] + draft.losses),
             self.request.timeout or self.remedy.timeout,
             undoing,
             expected_gpus=sum(view.capacity.values()),
             was_cordoned=view.node.spec.unschedulable,
+            route=self.world.collector.remotes.routes.get(view.name),
         )
         if steps or (undoing and all(check.state != "blocked" for check in checks)):
             checks += self._rights(site, plan)
@@ -116,7 +143,7 @@ class Planner:
             tuple(shown + closing),
             "" if undoing else self.remedy.proof,
             tuple(map(plain, draft.notes)),
-            needs_password=self.access == "needs password" and any(c.name == "Host can be changed" for c in checks),
+            needs_password=self._needs_password(site, checks),
             in_cluster=view.in_cluster,
         )
 
@@ -136,7 +163,7 @@ class Planner:
             except GputuiError as refusal:
                 checks.append(Check("Plan can be made", "blocked", str(refusal)))
         if not remedy.needs_host and any(step.on_host for step in draft.steps):
-            self.access = self.world.host.elevate()
+            self._elevate()
             checks.append(self._host_check(site))
         if self.request.smoke_test and "smoke_test" in remedy.options and draft.steps:
             smoke = smoke_test(site.view)
@@ -160,7 +187,7 @@ class Planner:
         checks = [Check(name, "passed", "") if same else Check(name, "blocked", why)]
         if plan.on_host:
             checks.append(self._host_check(site))
-            if site.view.host_seen and plan.machine_id != self.world.collector.identity.machine_id:
+            if site.view.host_seen and plan.machine_id != self.world.host.identity.machine_id:
                 checks.append(Check("Same machine", "blocked", "the run changed files on another machine"))
         return site, checks
 
@@ -227,6 +254,6 @@ class Planner:
             tuple(map(plain, notes)),
             run=log.id,
             resuming=True,
-            needs_password=self.access == "needs password",
+            needs_password=self._needs_password(site, checks),
             in_cluster=site.view.in_cluster,
         )

@@ -6,6 +6,7 @@ from gputui.repair.assessment import assess
 from gputui.repair.journal import Outcome
 from gputui.repair.plan import Plan
 from gputui.repair.remedies import REMEDIES
+from gputui.repair.rollout import Rollout
 from gputui.repair.steps.base import Run, StepFailed
 from gputui.repair.steps.objects import Cordon
 from gputui.repair.world import look_at
@@ -25,7 +26,7 @@ def prove(run: Run, plan: Plan) -> None:
         nonlocal since
         # What was not seen does not count towards the time that the proof has held.
         held_since, since = since, None
-        view = look_at(world, node, needs_cluster=bool(plan.node_uid)).nodes.get(node)
+        view = look_at(world, node, needs_cluster=bool(plan.node_uid), needs_host=plan.on_host).nodes.get(node)
         if view is None:
             missing: str | None = f"node {node} is gone"
         else:
@@ -44,33 +45,29 @@ def prove(run: Run, plan: Plan) -> None:
         run.wait(pending)  # It came good just before the deadline.
 
 
-def conclude(run: Run, plan: Plan) -> tuple[Outcome, tuple[str, ...]]:
-    """For a proof that holds: what is still left to do, and whether other nodes have suffered."""
+def conclude(run: Run, plan: Plan, rollout: Rollout) -> tuple[Outcome, tuple[str, ...]]:
+    """For a proof that holds: what is still left to do."""
     node, remedy = plan.request.node, REMEDIES[plan.request.remedy]
     if not remedy.repairs(plan):
         if any(isinstance(step, Cordon) for step in plan.steps):
             return "fixed", (f"{node} is cordoned. That repairs nothing; a rollback lifts our cordon.",)
         return "fixed", ("The change is made. It does not bring GPUs back by itself.",)
-    others = [name for loss in plan.losses if loss.flag == "all-nodes" for name in loss.items]
     fleets: list[Fleet] = []
 
     def look() -> None:
-        fleets.append(look_at(run.world, node, everywhere=bool(others), needs_cluster=bool(plan.node_uid)))
+        fleets.append(look_at(run.world, node, needs_cluster=bool(plan.node_uid), needs_host=plan.on_host))
 
     run.wait(look)
     fleet = fleets[-1]
     assessment = assess(fleet)
-    for name in others:
-        view = fleet.nodes.get(name)
-        if view and view.plugin and (failures := view.failures(view.plugin.pod)):
-            raise StepFailed(f"the change broke the plugin on {name}: {failures[0].text}")
     view = fleet.nodes.get(node)
     if view is None or not view.in_cluster:
         return "partly fixed", ("The host is repaired, but no cluster was seen to offer its GPUs.",)
     left = [finding.summary for finding in assessment.diagnosis.problems if node in finding.nodes]
     if cut_off := [pod.full_name for pod in device_access.cut_off_workloads(view)]:
         left.append(f"Recreate these workloads, which lost their GPUs: {some(cut_off, 20)}.")
-    remarks = ["The DaemonSet may still be rolling on other nodes."] if others else []
+    left += rollout.shortfalls
+    remarks = rollout.remarks
     if view.node.spec.unschedulable and not any(isinstance(step, Cordon) for step in plan.steps):
         # A driver manager that is stopped midway leaves its cordon behind, and that looks like anyone's.
         cordon = f"{node} is cordoned, and not by this run. If nobody needs that: kubectl uncordon {node}"

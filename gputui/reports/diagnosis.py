@@ -39,7 +39,8 @@ def _node_states(assessment: Assessment) -> str:
 def _fix_command(finding: Finding) -> str | None:
     if not finding.recommended or not finding.nodes:
         return None
-    return plain(shlex.join(["gputui", "fix", finding.recommended, "--node", finding.nodes[0]]))
+    nodes = (word for node in finding.nodes for word in ("--node", node))
+    return " ".join(map(plain, map(shlex.quote, ["gputui", "fix", finding.recommended, *nodes])))
 
 
 def pod_lines(pod: PodAccount) -> list[str]:

@@ -4,7 +4,8 @@ import asyncio
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import ClassVar
 
@@ -14,19 +15,22 @@ from textual.binding import Binding, BindingType
 
 from gputui.diagnosis.findings import Finding
 from gputui.repair.assessment import Assessment
-from gputui.repair.plan import Preview, Request
+from gputui.repair.fleet.plan import AnyPreview, FleetPreview, FleetRequest
+from gputui.repair.plan import Request
 from gputui.session import Session
 from gputui.sources.monitor import Reading
 from gputui.stack.attention import most_telling_log
 from gputui.ui.screens.base import LiveScreen
 from gputui.ui.screens.finding import FindingScreen
 from gputui.ui.screens.fleet import FleetScreen
+from gputui.ui.screens.fleet_progress import FleetProgressScreen
 from gputui.ui.screens.help import HelpScreen
 from gputui.ui.screens.history import HistoryScreen
 from gputui.ui.screens.logs import LogScreen
 from gputui.ui.screens.node import NodeScreen
-from gputui.ui.screens.plan import PlanScreen
+from gputui.ui.screens.plan import PlanScreen, Subject
 from gputui.ui.screens.progress import ProgressScreen
+from gputui.ui.screens.reach import ReachScreen
 from gputui.ui.screens.remedies import RemediesScreen
 from gputui.viewing import Viewer, Watcher
 
@@ -36,6 +40,7 @@ class GputuiApp(App[None]):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("o", "reach", "read host"),
         Binding("h", "history", "history"),
         Binding("question_mark", "help", "help", key_display="?"),
         Binding("q", "quit", "quit"),
@@ -123,19 +128,30 @@ class GputuiApp(App[None]):
         if self._monitor:
             self._monitor.focus(node)
 
-    def node_for(self, finding: Finding) -> str | None:
-        """Of a finding's nodes, the one that gputui runs on, as only there can it change files."""
-        hosts = self.assessment.fleet.evidence.hosts if self.assessment else {}
-        # What concerns no single node is repaired through any.
-        nodes = finding.nodes or (self.assessment.verdicts if self.assessment else ())
-        return next((name for name in nodes if name in hosts), next(iter(nodes), None))
+    def nodes_for(self, finding: Finding) -> list[str]:
+        """What concerns no single node is repaired through any, and best through one whose host is seen."""
+        if finding.nodes or self.assessment is None:
+            return list(finding.nodes)
+        return sorted(self.assessment.verdicts, key=lambda name: bool(self.unread_hosts([name])))[:1]
+
+    def unread_hosts(self, nodes: Sequence[str]) -> list[str]:
+        """Those of the nodes whose hosts could still be read."""
+        return self.assessment.unread_hosts(nodes) if self.assessment and isinstance(self.session, Session) else []
+
+    @contextmanager
+    def prompting(self) -> Iterator[None]:
+        """Lends the terminal to ssh or sudo. Ctrl-C then ends only the prompt."""
+        earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+        with self.suspend(), suppress(KeyboardInterrupt):
+            yield
+        signal.signal(signal.SIGINT, earlier)
 
     def open_node(self, node: str | None) -> None:
         if node:
             self.push_screen(NodeScreen(node))
 
-    def open_finding(self, finding: Finding, node: str | None) -> None:
-        self.push_screen(FindingScreen(finding, node))
+    def open_finding(self, finding: Finding, nodes: Sequence[str] = ()) -> None:
+        self.push_screen(FindingScreen(finding, list(nodes) or self.nodes_for(finding)))
 
     def open_logs(self, node: str | None, pod: str | None = None) -> None:
         verdict = self.assessment.verdicts.get(node or "") if self.assessment else None
@@ -145,32 +161,37 @@ class GputuiApp(App[None]):
         else:
             self.notify("None of the stack's pods was seen there.")
 
-    def fix(self, node: str | None, finding: Finding | None) -> None:
+    def fix(self, nodes: Sequence[str], finding: Finding | None) -> None:
         if finding and finding.recommended:
-            self.open_plan(node, finding.recommended)
+            self.open_plan(nodes, finding.recommended)
         elif finding:
-            self.open_finding(finding, node)
+            self.open_finding(finding, nodes)
         else:
-            self.choose_remedy(node)
+            self.choose_remedy(nodes)
 
-    def choose_remedy(self, node: str | None) -> None:
-        if node:
-            self.push_screen(RemediesScreen(node))
+    def choose_remedy(self, nodes: Sequence[str]) -> None:
+        if nodes:
+            self.push_screen(RemediesScreen(list(nodes)))
 
-    def open_plan(self, node: str | None, remedy: str) -> None:
+    def open_plan(self, nodes: Sequence[str], remedy: str) -> None:
         if not isinstance(self.session, Session):
             self.notify("A recording cannot be repaired. Run gputui on the cluster.")
-        elif node:
-            self.push_screen(PlanScreen(Request(remedy, node)))
+        elif len(nodes) == 1:
+            self.push_screen(PlanScreen(Request(remedy, nodes[0])))
+        elif nodes:
+            self.push_screen(PlanScreen(FleetRequest(Request(remedy, ""), tuple(nodes))))
 
     def open_rollback(self, run: str, resume: bool = False) -> None:
         self.push_screen(PlanScreen(partial(self.live.preview_resume if resume else self.live.preview_rollback, run)))
 
-    def start_run(self, subject: Request | Callable[[], Preview], preview: Preview, approved: set[str]) -> None:
-        def preview_again(changed: Preview) -> None:
+    def start_run(self, subject: Subject, preview: AnyPreview, approved: set[str]) -> None:
+        def preview_again(changed: AnyPreview) -> None:
             self.switch_screen(PlanScreen(subject, changed))
 
-        self.repair = ProgressScreen(preview, approved, preview_again)
+        if isinstance(preview, FleetPreview):
+            self.repair = FleetProgressScreen(preview, approved, preview_again)
+        else:
+            self.repair = ProgressScreen(preview, approved, preview_again)
         self.switch_screen(self.repair)
 
     def run_ended(self) -> None:
@@ -180,13 +201,19 @@ class GputuiApp(App[None]):
         self.screen.in_background(session.reminders, partial(setattr, self, "reminders"), lambda _: None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "reach":
+            return isinstance(self.screen, LiveScreen) and bool(self.unread_hosts(self.screen.subjects()))
         if action in ("history", "help"):
-            return not (self.repair or isinstance(self.screen, HistoryScreen | HelpScreen | PlanScreen))
+            return not (self.repair or isinstance(self.screen, HistoryScreen | HelpScreen | PlanScreen | ReachScreen))
         return action != "quit" or self.repair is None
 
     def action_refresh(self) -> None:
         if self._monitor:
             self._monitor.refresh()
+
+    def action_reach(self) -> None:
+        assert isinstance(self.screen, LiveScreen)
+        self.push_screen(ReachScreen(self.unread_hosts(self.screen.subjects()), self.screen.hosts_reached))
 
     def action_history(self) -> None:
         if isinstance(self.session, Session):

@@ -9,7 +9,8 @@ _BUSY, _UNSEEN = ("…", "cyan"), ("?", "yellow")
 MARKS = {
     **dict.fromkeys(("ok", "healthy", "passed", "done", "recommended", "fixed", "rolled back"), _GOOD),
     **dict.fromkeys(("broken", "critical", "blocked", "failed", "not fixed", "unreadable"), _BAD),
-    **dict.fromkeys(("warning", "loss", "partly fixed", "partly rolled back", "stopped", "interrupted"), _CAUTION),
+    **dict.fromkeys(("warning", "loss", "partly fixed", "partly rolled back"), _CAUTION),
+    **dict.fromkeys(("stopped", "interrupted", "abandoned"), _CAUTION),
     **dict.fromkeys(("waiting", "in-progress", "start", "running"), _BUSY),
     **dict.fromkeys(("unknown", "not seen"), _UNSEEN),
     "possible": ("○", "cyan"),

@@ -44,7 +44,11 @@ ALSO_HEALED_BY = {
 }
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+# repair/test_fleet.py has the other.
+ON_ONE_NODE = [name for name in SCENARIOS if name != "bad-image"]
+
+
+@pytest.mark.parametrize("scenario", ON_ONE_NODE)
 def test_one_finding_on_one_node(demo, scenario):
     diagnosis = demo(scenario).session.diagnose().diagnosis
 
@@ -57,7 +61,7 @@ def test_one_finding_on_one_node(demo, scenario):
     assert scenario in demo_command.help
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", ON_ONE_NODE)
 def test_only_a_right_fix_heals(demo, scenario):
     healed, world = set(), demo(scenario)
     for remedy in REMEDIES:

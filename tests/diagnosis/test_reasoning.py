@@ -67,7 +67,7 @@ def test_an_xid_on_another_node_blocks_a_change_that_rolls_every_plugin():
     capture = load("core/auto-discovery-helm-driver-root")
     capture["hosts"]["fra20-k8s-w"]["nvml"]["gpus"][0]["error"] = "ERROR_GPU_IS_LOST"
 
-    (finding,) = diagnose(capture).diagnosis.on("fra19-k8s-w")
+    (finding,) = diagnose(capture).on("fra19-k8s-w")
 
     assert {each.status for each in finding.remedies} == {"blocked"}
     assert "fra20-k8s-w" in finding.remedies[0].reason

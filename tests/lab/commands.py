@@ -97,7 +97,9 @@ def host_files(lab):
 
 def leftovers(lab):
     """Locks, helper pods, notes of a cordon, timers, scripts, drafts, and runs that still ask for attention."""
-    ours = lab.kubectl("get", "leases,pods", "-A", "-l", "app.kubernetes.io/managed-by=gputui", "-o", "name").split()
+    ours = lab.kubectl(
+        "get", "leases,pods,jobs", "-A", "-l", "app.kubernetes.io/managed-by=gputui", "-o", "name"
+    ).split()
     notes = [key for key in lab.get("node", lab.node)["metadata"]["annotations"] if key == "gputui/cordon-reason"]
     files = lab.run(["find", "/etc", "/run/cdi", "/run/gputui", "-path", "*gputui*", "!", "-type", "d"]).stdout.split()
     timers = ["timer"] if timer_is_armed(lab) else []

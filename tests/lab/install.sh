@@ -27,17 +27,17 @@ if [ -n "$missing" ]; then
 fi
 
 has_kubernetes() {
-    for program in etcd helm kube-apiserver kube-controller-manager kube-scheduler kubectl; do
+    for program in etcd helm kube-apiserver kube-controller-manager kube-scheduler kubectl ssh sshd; do
         [ -x "$prefix/bin/$program" ] || return 1
     done
     "$prefix/bin/kubelet" --version 2>/dev/null | grep -qF "v$kubernetes."
 }
 
 if ! has_kubernetes; then
-    command -v micromamba >/dev/null || give_up "it needs micromamba, to install etcd, Helm and Kubernetes $kubernetes"
+    command -v micromamba >/dev/null || give_up "it needs micromamba, to install etcd, Helm, OpenSSH and Kubernetes $kubernetes"
     rm -rf "$prefix"
-    micromamba create -q -y -p "$prefix" -c conda-forge etcd "kubernetes-helm>=4" \
+    micromamba create -q -y -p "$prefix" -c conda-forge etcd "kubernetes-helm>=4" openssh \
         "kubernetes-server=$kubernetes" "kubernetes-node=$kubernetes" "kubernetes-client=$kubernetes" ||
-        give_up "micromamba could not install etcd, Helm and Kubernetes $kubernetes"
+        give_up "micromamba could not install etcd, Helm, OpenSSH and Kubernetes $kubernetes"
 fi
 echo "The lab is installed."

@@ -17,7 +17,7 @@ from functools import partial
 import gputui.sources.kube_api  # noqa: F401 - slow, so imported once for all the forks
 from gputui import session
 from gputui.cli.main import main as gputui_main
-from gputui.repair.journal import Journal
+from gputui.repair.fleet.journal import History
 from tests.faults.points import watching
 from tests.lab.layout import HOLD
 
@@ -58,7 +58,7 @@ def chain(arguments):
             return 0 if point else status or 1
         hit.add(point)
         if not re.fullmatch(r"before record \d+ Began", point):
-            assert Journal(session.state_folder()).find("last").state == "interrupted"
+            assert History(session.state_folder()).find("last").state == "interrupted"
             command = ["resume", "last", "--yes"]
 
 

@@ -12,7 +12,7 @@ from .layout import KUBERNETES_BIN
 
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
 SYSTEM_PROGRAMS = "busybox containerd ctr gcc ip nsenter openssl pivot_root ps runc setpriv sudo tmux unshare"
-KUBERNETES_PROGRAMS = "etcd helm kube-apiserver kube-controller-manager kube-scheduler kubectl kubelet"
+KUBERNETES_PROGRAMS = "etcd helm kube-apiserver kube-controller-manager kube-scheduler kubectl kubelet ssh sshd"
 
 
 @functools.cache

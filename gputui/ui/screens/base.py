@@ -23,6 +23,7 @@ class LiveScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "back")]
     # The node whose logs and GPUs should be kept fresh while this screen shows.
     node: str | None = None
+    _offers_hosts = False
 
     @property
     def gputui(self) -> "GputuiApp":
@@ -33,6 +34,13 @@ class LiveScreen(Screen[None]):
 
     def show(self, assessment: Assessment) -> None:
         """Called with each new assessment while the screen is on top."""
+
+    def subjects(self) -> list[str]:
+        """The nodes that a key acts on."""
+        return [self.node] if self.node else []
+
+    def hosts_reached(self) -> None:
+        """Called once the way to their hosts has been tried."""
 
     def compose(self) -> ComposeResult:
         yield Banner()
@@ -50,6 +58,12 @@ class LiveScreen(Screen[None]):
             self.query_one(Banner).show(app.session, app.assessment, app.reading)
             if app.assessment:
                 self.show(app.assessment)
+            self.offer_hosts()
+
+    def offer_hosts(self) -> None:
+        if (offered := bool(self.gputui.unread_hosts(self.subjects()))) != self._offers_hosts:
+            self._offers_hosts = offered
+            self.refresh_bindings()
 
     def action_back(self) -> None:
         self.app.pop_screen()

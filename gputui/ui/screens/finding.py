@@ -14,13 +14,14 @@ from gputui.evidence.text import some
 from gputui.repair.assessment import Assessment, library
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.document import DocumentScreen, heading
-from gputui.ui.widgets.choices import RemedyList, hanging
+from gputui.ui.widgets.choices import RemedyList, hanging, host_offer
 
 
-def _body(finding: Finding) -> RenderableType:
+def _body(finding: Finding, unread: list[str]) -> RenderableType:
     book = library().books[finding.cause]
     origin = f" from {finding.nodes[0]}" if finding.nodes[1:] else ""
-    parts: list[RenderableType] = [text(finding.summary, "bold"), text(book.what), heading(f"Evidence{origin}")]
+    parts: list[RenderableType] = [text(finding.summary, "bold"), text(book.what)]
+    parts += [*host_offer(finding, unread), heading(f"Evidence{origin}")]
     for source, clues in groupby(finding.evidence, lambda clue: clue.source):
         parts += [text(source, "dim"), hanging(*((Text(" ▶", "yellow"), text(clue.text)) for clue in clues))]
     if finding.confidence == "possible":
@@ -41,27 +42,34 @@ class FindingScreen(DocumentScreen):
         Binding("l", "logs", "logs"),
     ]
 
-    def __init__(self, finding: Finding, node: str | None) -> None:
+    def __init__(self, finding: Finding, nodes: list[str]) -> None:
         super().__init__()
-        self.node = node
+        self.node = next(iter(nodes), None)
+        self._subjects = nodes
         self._finding = finding
         self._remedies = RemedyList("Remedies")
 
     def below(self) -> ComposeResult:
         yield self._remedies
 
+    def subjects(self) -> list[str]:
+        return self._subjects
+
     def show(self, assessment: Assessment) -> None:
         # A finding about the whole cluster has a node only as the place to repair it from.
-        diagnosis = assessment.diagnosis
-        current = diagnosis.on(self.node) if self.node and self._finding.nodes else diagnosis.findings
-        finding = next((each for each in current if each.cause == self._finding.cause), None)
+        alone = self.node and self._finding.nodes and len(self._subjects) == 1
+        current = assessment.on(self._subjects[0]) if alone else assessment.diagnosis.findings
+        same = (f for f in current if f.cause == self._finding.cause)
+        finding = next((f for f in same if not f.nodes or set(f.nodes) & set(self._subjects)), None)
+        if finding and finding.nodes:
+            self._subjects = [name for name in self._subjects if name in finding.nodes]
         self._finding = finding or self._finding
         if finding:
             where = text(f" on {some(finding.nodes, 3)}" if finding.nodes else "", "bold")
             self.set_title(mark(finding.severity, finding.cause), where, text(f"  {finding.confidence}", "dim"))
         else:
             self.set_title(mark("ok", f"{self._finding.cause} is no longer found. This is what it was:"))
-        self.set_body(_body(self._finding))
+        self.set_body(_body(self._finding, self.gputui.unread_hosts(self._subjects)))
         self._remedies.sync(finding.remedies if finding else ())
         if self._remedies.items and self.focused is None:
             self._remedies.focus()
@@ -69,9 +77,9 @@ class FindingScreen(DocumentScreen):
     @on(RemedyList.OptionSelected)
     def action_fix(self) -> None:
         if advice := self._remedies.selected:
-            self.gputui.open_plan(self.node, advice.id)
+            self.gputui.open_plan(self._subjects, advice.id)
         else:
-            self.gputui.choose_remedy(self.node)
+            self.gputui.choose_remedy(self._subjects)
 
     def action_open_node(self) -> None:
         self.gputui.open_node(self.node)

@@ -7,6 +7,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
+from textual.events import DescendantFocus
 from textual.widgets import Input, Static
 
 from gputui.diagnosis.findings import Finding
@@ -16,7 +17,7 @@ from gputui.ui.marks import mark, text
 from gputui.ui.screens.base import LiveScreen
 from gputui.ui.screens.pods import PodsScreen
 from gputui.ui.widgets import panels
-from gputui.ui.widgets.choices import FindingList, hanging
+from gputui.ui.widgets.choices import FindingList, hanging, host_offer
 from gputui.ui.widgets.table import LiveTable, Row
 
 _WORST_FIRST = ("broken", "in-progress", "unknown", "healthy")
@@ -27,9 +28,11 @@ class FleetScreen(LiveScreen):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f", "fix", "fix"),
-        Binding("r", "remedies", "remedies"),
+        Binding("r", "remedies", show=False),
         Binding("l", "logs", "logs"),
         Binding("p", "pods", "pods"),
+        Binding("space", "mark", show=False),
+        Binding("a", "mark_all", show=False),
         Binding("slash", "filter", "filter", key_display="/"),
         Binding("escape", "back", show=False),
     ]
@@ -41,6 +44,7 @@ class FleetScreen(LiveScreen):
         self._filter = Input(placeholder="node, state or cause", compact=True, id="filter")
         self._rows: dict[tuple[str, bool], tuple[Verdict, Row]] = {}
         self._user_has_moved = False
+        self._marked: list[str] = []
 
     def content(self) -> ComposeResult:
         self._findings.display = self._filter.display = False
@@ -91,8 +95,12 @@ class FleetScreen(LiveScreen):
         ]
         self._rows = {(verdict.view.name, wide): self._row(verdict, wide) for verdict in verdicts}
         rows = {name: row for (name, _), (_, row) in self._rows.items()}
+        self._marked = [name for name in self._marked if name in assessment.verdicts]
+        rows |= {name: (text(f"● {name}", "bold cyan"), *rows[name][1:]) for name in self._marked if name in rows}
         self._table.sync(panels.WIDE_HEADINGS if wide else panels.NARROW_HEADINGS, rows)
-        self._table.border_subtitle = f"{len(rows)} of {len(assessment.verdicts)}" if wanted else ""
+        shown = [f"{len(rows)} of {len(assessment.verdicts)}"] if wanted else []
+        marks = f"{len(self._marked)} marked; f fixes, r chooses a remedy" if self._marked else "space marks"
+        self._table.border_subtitle = " · ".join([*shown, *[marks] * (len(assessment.verdicts) > 1)])
 
         reading = self.gputui.reading
         # Until the logs are in, a broken node would flash up as unexplained.
@@ -108,23 +116,50 @@ class FleetScreen(LiveScreen):
         not_seen.display = bool(gaps) and not early
         not_seen.set_class(not assessment.is_conclusive(), "-important")
         not_seen.query_one(Static).update(hanging(*gaps) if gaps else "")
+        notices = [mark("warning", f"{each} Press h.") for each in self.gputui.reminders]
+        notices += [each for f in self._findings.items[:1] for each in host_offer(f, self.gputui.unread_hosts(f.nodes))]
         reminders = self.query_one("#reminders", Static)
-        reminders.display = bool(self.gputui.reminders)
-        reminders.update(Group(*(mark("warning", f"{each} Press h.") for each in self.gputui.reminders)))
+        reminders.display = bool(notices)
+        reminders.update(Group(*notices))
+        if not self._user_has_moved and self._findings.items:
+            self._findings.highlighted = 0
         if not self._user_has_moved or not (self.focused and self.focused.display):
             (self._findings if self._findings.items else self._table).focus()
 
-    def _selection(self) -> tuple[str | None, Finding | None]:
-        assessment = self.gputui.assessment
-        if self._findings.has_focus and (finding := self._findings.selected):
-            return self.gputui.node_for(finding), finding
-        node = self._table.selected
-        return node, next(iter(assessment.diagnosis.on(node)), None) if assessment and node else None
+    def _selection(self) -> tuple[list[str], Finding | None]:
+        """Marked nodes go before the cursor. They have a finding only if it is the worst of each."""
+        assessment, finding = self.gputui.assessment, self._findings.selected
+        if self._findings.has_focus and finding and not self._marked:
+            return self.gputui.nodes_for(finding), finding
+        nodes = list(self._marked or filter(None, [self._table.selected]))
+        worst = [next(iter(assessment.on(node)), None) if assessment else None for node in nodes]
+        return nodes, worst[0] if len({each and (each.cause, each.recommended) for each in worst}) == 1 else None
+
+    def subjects(self) -> list[str]:
+        return self._selection()[0]
+
+    @on(LiveTable.RowHighlighted)
+    @on(FindingList.OptionHighlighted)
+    @on(DescendantFocus)
+    def follow_cursor(self) -> None:
+        self.offer_hosts()
+
+    def action_mark(self) -> None:
+        finding = self._findings.selected if self._findings.has_focus else None
+        self._toggle(list(finding.nodes if finding else filter(None, [self._table.selected])))
+
+    def action_mark_all(self) -> None:
+        self._toggle([name for name, _ in self._rows])
+
+    def _toggle(self, nodes: list[str]) -> None:
+        marked = set(self._marked)
+        self._marked = sorted(marked.difference(nodes) if marked.issuperset(nodes) else marked.union(nodes))
+        self.redraw()
 
     @on(FindingList.OptionSelected)
     def open_finding(self) -> None:
         if finding := self._findings.selected:
-            self.gputui.open_finding(finding, self.gputui.node_for(finding))
+            self.gputui.open_finding(finding)
 
     @on(LiveTable.RowSelected)
     def open_node(self) -> None:
@@ -142,10 +177,10 @@ class FleetScreen(LiveScreen):
         self.gputui.fix(*self._selection())
 
     def action_remedies(self) -> None:
-        self.gputui.choose_remedy(self._selection()[0])
+        self.gputui.choose_remedy(self.subjects())
 
     def action_logs(self) -> None:
-        self.gputui.open_logs(self._selection()[0])
+        self.gputui.open_logs(next(iter(self.subjects()), None))
 
     def action_pods(self) -> None:
         self.app.push_screen(PodsScreen())
@@ -155,5 +190,6 @@ class FleetScreen(LiveScreen):
         self._filter.focus()
 
     def action_back(self) -> None:
-        self._filter.value, self._filter.display = "", False
+        self._filter.value, self._filter.display, self._marked = "", False, []
+        self.redraw()
         self._table.focus()

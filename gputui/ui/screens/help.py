@@ -12,6 +12,8 @@ _KEYS = {
     "j k, tab": "Move, as the arrows do; go to the next panel",
     "f": "Preview the recommended fix. No single key changes anything",
     "r": "Choose any remedy for the node; its guards still decide",
+    "space, a": "Mark a node, a finding's nodes, or all; f and r then act on those",
+    "o": "Read another node's host, through ssh or a helper pod",
     "l": "Logs. There, c is the next container and p the previous run",
     "p": "GPU pods that wait or fail, why, and who holds the GPUs",
     "/": "Filter by node, state or cause",

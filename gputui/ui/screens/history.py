@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from gputui.repair.journal import RunLog
+from gputui.repair.fleet.journal import AnyLog
 from gputui.reports import runs
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.base import LiveScreen
@@ -20,7 +20,7 @@ class HistoryScreen(LiveScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.logs: dict[str, RunLog] = {}
+        self.logs: dict[str, AnyLog] = {}
         self._table = LiveTable("History", id="runs")
         self._story = Static(mark("waiting", "Reading the journal…"))
 
@@ -32,7 +32,7 @@ class HistoryScreen(LiveScreen):
         journal = self.gputui.live.journal
         self.in_background(journal.runs, self._list, lambda error: self._story.update(mark("failed", str(error))))
 
-    def _list(self, logs: list[RunLog]) -> None:
+    def _list(self, logs: list[AnyLog]) -> None:
         self.logs = {log.id: log for log in logs}
         rows: dict[str, Row] = {}
         for log in logs:
@@ -42,7 +42,7 @@ class HistoryScreen(LiveScreen):
         self.tell()
 
     @property
-    def _selected(self) -> RunLog | None:
+    def _selected(self) -> AnyLog | None:
         return self.logs.get(self._table.selected or "")
 
     @on(LiveTable.RowHighlighted)

@@ -58,7 +58,7 @@ class NodeScreen(LiveScreen):
             return
         view = verdict.view
         title.show(text(f"{self.node}  ", "bold"), mark(verdict.state, verdict.state))
-        self._findings.sync(assessment.diagnosis.on(self.node))
+        self._findings.sync(assessment.on(self.node))
         self.query_one("#stack", Static).update(panels.stack(verdict))
         self.query_one("#resources", Static).update(Group(panels.resources(view)))
         self.query_one("#validator", Static).update(panels.validator(view))
@@ -70,14 +70,14 @@ class NodeScreen(LiveScreen):
     @on(FindingList.OptionSelected)
     def open_finding(self) -> None:
         if finding := self._findings.selected:
-            self.gputui.open_finding(finding, self.node)
+            self.gputui.open_finding(finding, [self.node])
 
     @on(LiveTable.RowSelected)
     def action_logs(self) -> None:
         self.gputui.open_logs(self.node, self._pods.selected if self._pods.has_focus else None)
 
     def action_fix(self) -> None:
-        self.gputui.fix(self.node, self._findings.selected)
+        self.gputui.fix([self.node], self._findings.selected)
 
     def action_remedies(self) -> None:
-        self.gputui.choose_remedy(self.node)
+        self.gputui.choose_remedy([self.node])

@@ -62,6 +62,6 @@ class PodsScreen(LiveScreen):
     def open(self) -> None:
         pod = self._pods.get(self._table.selected or "")
         if self._findings:
-            self.gputui.open_finding(self._findings[0], self.gputui.node_for(self._findings[0]))
+            self.gputui.open_finding(self._findings[0])
         elif pod and pod.spec.node_name:
             self.gputui.open_logs(pod.spec.node_name, pod.full_name)

@@ -13,7 +13,7 @@ from gputui.errors import GputuiError
 from gputui.repair.assessment import Assessment
 from gputui.repair.execution import Progress, Stop
 from gputui.repair.executor import PlanChanged, Result
-from gputui.repair.plan import Preview
+from gputui.repair.fleet.plan import AnyPreview
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.document import DocumentScreen, heading
 from gputui.ui.widgets.choices import hanging
@@ -22,13 +22,14 @@ from gputui.ui.widgets.choices import hanging
 class ProgressScreen(DocumentScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,enter", "back", "back", key_display="esc"),
+        Binding("c", "resume", "resume"),
         Binding("u", "roll_back", "roll back"),
         Binding("ctrl+c", "stop", "stop at a safe point", priority=True),
     ]
 
-    def __init__(self, preview: Preview, approved: set[str], on_change: Callable[[Preview], None]) -> None:
+    def __init__(self, preview: AnyPreview, approved: set[str], on_change: Callable[[AnyPreview], None]) -> None:
         super().__init__()
-        self.node: str = preview.plan.request.node
+        self.node = next(iter(preview.nodes), None)
         self.stop = Stop()
         self.result: Result | None = None
         # Not a daemon: an approved run outlives the terminal.
@@ -84,7 +85,7 @@ class ProgressScreen(DocumentScreen):
         self._draw()
 
     def show(self, assessment: Assessment) -> None:
-        view = assessment.fleet.nodes.get(self.node)
+        view = assessment.fleet.nodes.get(self.node or "")
         known = view and view.capacity
         self._offer = (
             f"  {sum(view.allocatable.values())}/{sum(view.capacity.values())} GPUs allocatable"
@@ -93,9 +94,15 @@ class ProgressScreen(DocumentScreen):
         )
         self._draw()
 
+    def subjects(self) -> list[str]:
+        return []
+
+    @property
+    def _state(self) -> str:
+        return "running" if self.running else self.result.outcome if self.result else "failed"
+
     def _draw(self) -> None:
-        state = "running" if self.running else self.result.outcome if self.result else "failed"
-        self.set_title(mark(state, self._preview.title), text(self._offer, "dim"))
+        self.set_title(mark(self._state, self._preview.title), text(self._offer, "dim"))
         rows: list[RenderableType] = []
         for event in self._events:
             if event.kind == "heading":
@@ -110,16 +117,21 @@ class ProgressScreen(DocumentScreen):
         self.scroller.scroll_end(animate=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "resume":
+            return self._state == "stopped"
         if action == "roll_back":
-            return self.result is not None and not self._preview.plan.undoing and self.result.outcome != "not fixed"
+            return self.result is not None and not self._preview.undoing and self.result.outcome != "not fixed"
         return self.running if action == "stop" else action != "back" or not self.running
 
     def action_stop(self) -> None:
         self.stop.request("you asked for it")
         self._draw()
 
-    def action_roll_back(self) -> None:
+    def action_resume(self) -> None:
+        self.action_roll_back(resume=True)
+
+    def action_roll_back(self, resume: bool = False) -> None:
         if self.result:
             run = self.result.run
             self.app.pop_screen()
-            self.gputui.open_rollback(run)
+            self.gputui.open_rollback(run, resume)

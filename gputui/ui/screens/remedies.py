@@ -1,8 +1,9 @@
-"""Every remedy for one node, finding or not, with what its guards say."""
+"""Every remedy for the chosen nodes, finding or not, with what its guards say."""
 
 from textual import on
 from textual.app import ComposeResult
 
+from gputui.evidence.text import some
 from gputui.repair.assessment import Assessment
 from gputui.ui.marks import text
 from gputui.ui.screens.base import LiveScreen
@@ -11,20 +12,25 @@ from gputui.ui.widgets.title import Title
 
 
 class RemediesScreen(LiveScreen):
-    def __init__(self, node: str) -> None:
+    def __init__(self, nodes: list[str]) -> None:
         super().__init__()
-        self.node: str = node
+        self.node: str = nodes[0]
+        self._subjects = nodes
         self._remedies = RemedyList("Remedies")
 
     def content(self) -> ComposeResult:
         yield Title()
         yield self._remedies
 
+    def subjects(self) -> list[str]:
+        return self._subjects
+
     def show(self, assessment: Assessment) -> None:
-        self.query_one(Title).show(text(f"Choose a remedy to preview for {self.node}", "bold"))
+        whose = text(f"  The guards here are {self.node}'s." * (len(self._subjects) > 1), "dim")
+        self.query_one(Title).show(text(f"Choose a remedy to preview for {some(self._subjects, 2)}", "bold"), whose)
         self._remedies.sync(assessment.all_remedies(self.node))
 
     @on(RemedyList.OptionSelected)
     def preview(self) -> None:
         if advice := self._remedies.selected:
-            self.gputui.open_plan(self.node, advice.id)
+            self.gputui.open_plan(self._subjects, advice.id)

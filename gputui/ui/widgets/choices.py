@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import OptionList
 
 from gputui.diagnosis.findings import Advice, Finding
-from gputui.evidence.text import count
+from gputui.evidence.text import count, some
 from gputui.ui.marks import mark, text
 
 Item = TypeVar("Item")
@@ -25,6 +25,13 @@ def hanging(*rows: tuple[RenderableType, ...]) -> Table:
     for row in rows:
         grid.add_row(*row)
     return grid
+
+
+def host_offer(finding: Finding, unread: list[str]) -> list[Text]:
+    """For a finding that the cluster alone leaves in doubt."""
+    if finding.confidence == "confirmed" or not (unread and finding.nodes):
+        return []
+    return [mark("unknown", f"The host would decide this. Press o to read that of {some(unread, 3)}.")]
 
 
 class Choices(OptionList, Generic[Item]):

@@ -34,7 +34,7 @@ API_SERVER = f"""kube-apiserver --etcd-servers=http://127.0.0.1:2379 --cert-dir=
 CONTROLLER_MANAGER = f"""kube-controller-manager {HARNESS} --leader-elect=false --secure-port=0
     --root-ca-file={PKI}/apiserver.crt --kube-api-qps=200 --kube-api-burst=400
     --controllers=daemonset,deployment,replicaset,statefulset,job,disruption,garbagecollector,namespace,podgc,\
-nodelifecycle,serviceaccount,root-ca-cert-publisher,clusterrole-aggregation"""
+nodelifecycle,serviceaccount,root-ca-cert-publisher,clusterrole-aggregation,ttl-after-finished"""
 SCHEDULER = f"kube-scheduler {HARNESS} --leader-elect=false --secure-port=0"
 # The config file says systemd, as a real node's would; no systemd is here to manage cgroups.
 KUBELET = f"""kubelet {HARNESS} --config=/var/lib/kubelet/config.yaml --node-ip={NODE_IP}

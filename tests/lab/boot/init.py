@@ -7,7 +7,7 @@ import sys
 import threading
 import traceback
 
-from ..standins.paths import SYSTEMD_SOCKET
+from ..standins.paths import ENTER, SYSTEMD_SOCKET
 from . import cluster, host
 from .systemd import Systemd
 
@@ -18,9 +18,18 @@ def exit_with_parent() -> None:
     os._exit(0)
 
 
+def leave_pid_1_behind() -> None:
+    """A helper pod enters the mounts of process 1, so that takes on a command's view of /proc, and only reaps."""
+    if services := os.fork():
+        reap = f"import os\nwhile os.wait()[0] != {services}: pass"
+        os.execv(ENTER, [ENTER, sys.executable, "-IS", "-c", reap])
+
+
 def main() -> None:
-    threading.Thread(target=exit_with_parent, daemon=True).start()
     host.prepare()
+    host.link_proc_entries()
+    leave_pid_1_behind()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
     systemd = Systemd()
     cluster.start(systemd)
     with socket.socket(socket.AF_UNIX) as listener:
@@ -35,7 +44,6 @@ def main() -> None:
                     systemd.answer(listener.accept()[0])
                 except OSError:
                     traceback.print_exc()
-            systemd.reap()
             systemd.run_timers()
             host.link_proc_entries()
 

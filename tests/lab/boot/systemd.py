@@ -1,8 +1,6 @@
 """Runs the node's services, and answers the stand-in `systemctl`."""
 
-import contextlib
 import json
-import os
 import signal
 import socket
 import subprocess
@@ -82,12 +80,6 @@ class Systemd:
             journal(f"{unit.name}.service: Deactivated successfully.")
             journal(f"Stopped {unit.description}.")
         unit.process = None
-
-    def reap(self) -> None:
-        """Collects orphans, such as containerd's shims. Popen treats a child reaped here as ended."""
-        with contextlib.suppress(ChildProcessError):
-            while os.waitpid(-1, os.WNOHANG)[0]:
-                pass
 
     def run_timers(self) -> None:
         for name, (due, unit) in list(self.timers.items()):

@@ -1,0 +1,101 @@
+"""Watches a change that rolls a DaemonSet, on all the nodes that it reaches."""
+
+from msgspec.structs import replace
+
+from gputui.evidence.objects import Ref
+from gputui.evidence.text import count, some
+from gputui.repair import proofs
+from gputui.repair.plan import Plan
+from gputui.repair.steps.base import Run, StepFailed
+from gputui.repair.world import look_at
+from gputui.stack.configs import dig
+from gputui.stack.fleet import Fleet
+from gputui.stack.node import NodeView
+
+_HOLDING = "every node has the change; watching that it lasts"
+
+
+def _offers(view: NodeView) -> bool:
+    return any(view.allocatable.values()) and (view.plugin is None or view.plugin.pod.ready)
+
+
+class Rollout:
+    def __init__(self, run: Run, plan: Plan) -> None:
+        self._run, self._plan = run, plan
+        self._worked = [name for loss in plan.losses if loss.flag == "all-nodes" for name in loss.items]
+        # Pods that are still old, nodes that worked and do not now, and those that should be repaired too.
+        self._old, self._down, self._unrepaired = 0, list[str](), list[str]()
+        self._reached: dict[str, NodeView] = {}
+        self._manual: list[str] = []
+
+    @property
+    def reaches_others(self) -> bool:
+        rolls = any(ref.kind in ("DaemonSet", "ClusterPolicy") for ref in self._plan.shared_objects)
+        return rolls or bool(self._plan.request.also_for)
+
+    def _count_old_pods(self, fleet: Fleet) -> None:
+        changed, self._old, self._manual = self._plan.shared_objects, 0, []
+        for daemonset in (each for group in fleet.shared.daemonsets.values() for each in group):
+            owner = daemonset.controller
+            if Ref.to(daemonset) not in changed and not (owner and Ref(owner.kind, owner.name) in changed):
+                continue
+            views, current = fleet.running(daemonset), self._run.world.cluster.get(Ref.to(daemonset)) or {}
+            self._reached |= {view.name: view for view in views}
+            status = current.get("status", {})
+            old = status.get("desiredNumberScheduled", 0) - status.get("updatedNumberScheduled", 0)
+            if dig(current, "spec", "updateStrategy", "type") == "OnDelete":
+                self._manual += [daemonset.full_name] * (old > 0)
+            elif status.get("observedGeneration", 0) < daemonset.metadata.generation:
+                self._old += len(views)
+            else:
+                self._old += max(old - sum(not view.ready for view in views), 0)
+
+    def _look(self) -> int:
+        """How much is left."""
+        fleet = look_at(self._run.world, self._plan.request.node, everywhere=True)
+        self._count_old_pods(fleet)
+        worked = [view for name in self._worked if (view := fleet.nodes.get(name)) and view.ready]
+        for view in worked:
+            if view.plugin and (failures := view.failures(view.plugin.pod)):
+                raise StepFailed(f"the change broke the plugin on {view.name}: {failures[0].text}")
+        self._down = [view.name for view in worked if not _offers(view)]
+        any_node = replace(self._plan, steps=(), expected_gpus=0)
+        also = (view for name in self._plan.request.also_for if (view := fleet.nodes.get(name)))
+        self._unrepaired = [view.name for view in also if proofs.gpus_back(view, any_node)]
+        return self._old + len(self._down) + len(self._unrepaired)
+
+    def watch(self) -> None:
+        """The deadline starts anew with each node that is done. StepFailed if a node that worked has suffered."""
+        world, least = self._run.world, float("inf")
+        since, over = world.clock.monotonic(), False
+
+        def pending() -> str | None:
+            nonlocal least, since, over
+            left, now = self._look(), world.clock.monotonic()
+            # Returning lets the run's own deadline, for a cluster that does not answer, start anew too.
+            if left < least or (left and not least):
+                least, since = left, now
+                return None
+            steady_for = min(world.steady_for, self._plan.timeout) if len(self._reached) > 1 else 0
+            if now - since >= (self._plan.timeout if left else steady_for):
+                over = True
+                return None
+            waiting = f"; waiting for {some(nodes, 3)}" if (nodes := self._down + self._unrepaired) else ""
+            return f"{count(self._old, 'pod')} still to be replaced{waiting}" if left else _HOLDING
+
+        while not over:
+            self._run.wait(pending)
+        if self._down:
+            raise StepFailed(f"since the change, {some(self._down)} offers no GPUs")
+
+    @property
+    def shortfalls(self) -> list[str]:
+        lines = [f"The rollout has stalled, with {count(self._old, 'pod')} still to be replaced."] * bool(self._old)
+        return lines + [f"Not repaired by it: {some(self._unrepaired, 20)}."] * bool(self._unrepaired)
+
+    @property
+    def remarks(self) -> list[str]:
+        lines = [f"{name} replaces a pod only when that is deleted." for name in self._manual]
+        offering = sum(map(_offers, self._reached.values()))
+        reach = f"The change reached {len(self._reached)} nodes, and {offering} of them offer GPUs."
+        return [reach] * (len(self._reached) > 1) + lines
