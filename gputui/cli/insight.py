@@ -15,6 +15,7 @@ _output = click.option("--output", "-o", type=click.Choice(["text", "json"]), de
     "--for", "seconds", type=click.IntRange(0, 3600), default=0, metavar="SECONDS", help="Keep reading for this long."
 )
 @options.recorded
+@options.transport
 @_output
 @options.connection
 def gpus(node: str | None, seconds: int, output: str) -> None:
@@ -36,6 +37,7 @@ def gpus(node: str | None, seconds: int, output: str) -> None:
 @click.option("--peer", metavar="NAME", help="Instead of the healthy node that is most like it.")
 @click.option("--all", "everything", is_flag=True, help="Also list what is equal or not known.")
 @options.recorded
+@options.transport
 @_output
 @options.connection
 def compare(node: str, peer: str | None, everything: bool, output: str) -> None:
@@ -50,6 +52,7 @@ def compare(node: str, peer: str | None, everything: bool, output: str) -> None:
 @click.command()
 @click.option("--node", required=True, metavar="NAME", help="The node in question.")
 @options.recorded
+@options.transport
 @_output
 @options.connection
 def timeline(node: str, output: str) -> None:

@@ -65,7 +65,7 @@ class NodeScreen(MeteredScreen):
             return
         view = verdict.view
         title.show(text(f"{self.node}  ", "bold"), mark(verdict.state, verdict.state))
-        self._findings.sync(assessment.diagnosis.on(self.node))
+        self._findings.sync(assessment.on(self.node))
         self.query_one("#stack", Static).update(panels.stack(verdict))
         self.query_one("#resources", Static).update(Group(panels.resources(view)))
         self.query_one("#validator", Static).update(panels.validator(view))
@@ -82,17 +82,17 @@ class NodeScreen(MeteredScreen):
     @on(FindingList.OptionSelected)
     def open_finding(self) -> None:
         if finding := self._findings.selected:
-            self.gputui.open_finding(finding, self.node)
+            self.gputui.open_finding(finding, [self.node])
 
     @on(LiveTable.RowSelected)
     def action_logs(self) -> None:
         self.gputui.open_logs(self.node, self._pods.selected if self._pods.has_focus else None)
 
     def action_fix(self) -> None:
-        self.gputui.fix(self.node, self._findings.selected)
+        self.gputui.fix([self.node], self._findings.selected)
 
     def action_remedies(self) -> None:
-        self.gputui.choose_remedy(self.node)
+        self.gputui.choose_remedy([self.node])
 
     def action_gpus(self) -> None:
         self.app.push_screen(GpusScreen(self.node))
