@@ -70,7 +70,7 @@ def timeline(verdict: Verdict, gaps: tuple[Gap, ...] = ()) -> Timeline:
     first_sign = next((entry.time for entry in entries if entry.symptom), None)
     if missing := [name for name in ("journal", "kernel-log") if view.host.output(name) is None]:
         what = f"the host's {' and '.join(missing).replace('-', ' ')}"
-        how = "Read the host as root, on the node or with --via, for reloads, restarts and Xids."
+        how = "For reloads, restarts and Xids, read the host as root: pass --via, or press o in the app."
         gaps += (Gap(what, "not read", how),)
     return Timeline(
         node=view.name,

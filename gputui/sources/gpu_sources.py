@@ -16,7 +16,7 @@ from gputui.stack.node import NodeView
 from gputui.stack.operator import work_under_way
 from gputui.stack.roles import Role
 
-_USE_HOST = "Run gputui on the node, or reach its host with --via."
+_USE_HOST = "To read the host, pass --node and --via, or press o in the app."
 _REFUSAL_HOLDS_S = 60
 
 
@@ -64,7 +64,7 @@ class GpuSources:
             return None
         if work := work_under_way(view):
             return Unread(f"paused during {work}, which NVML could block", waiting=True)
-        via = getattr(host, "via", "")
+        via = host.via
         try:
             nvml, taken = host_scan.read_gpus(host, view.host), collector.clock.now()
             if nvml is None and via and view.driver.loaded:

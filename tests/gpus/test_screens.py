@@ -3,6 +3,7 @@
 import asyncio
 import threading
 
+from gputui.sources.host import Route
 from gputui.ui.app import GputuiApp
 from gputui.viewing import Recording
 from tests.diagnosis.test_cases import CASES
@@ -80,3 +81,16 @@ async def test_a_recording_has_all_three_screens():
         await until(pilot, "Versions")
         await pilot.press("escape", "tab", "enter", "v")
         await until(pilot, "recorded from the host", "✖ lost")
+
+
+async def test_opening_the_peers_host_brings_its_files_and_its_gpus(demo):
+    world = demo("crun")
+    async with app_for(world).run_test(size=(120, 50)) as pilot:
+        await until(pilot, "use-runc")
+        await pilot.press("d")
+        await until(pilot, "host gpu-1: it was not read", "o read host")
+        world.session.reach.now(["gpu-1"], Route("ssh"))
+        await pilot.press("ctrl+r")
+        await until(pilot, '["runc", "crun"]')
+        await pilot.press("escape", "v")
+        await until(pilot, "ssh 0 s")

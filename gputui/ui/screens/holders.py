@@ -73,6 +73,13 @@ class HoldersScreen(MeteredScreen):
         not_seen.display = bool(gaps)
         not_seen.query_one(Static).update(hanging(*gaps) if gaps else Group())
 
+    def subjects(self) -> list[str]:
+        return [self._node_of[pod]] if (pod := self._table.selected) else []
+
+    @on(LiveTable.RowHighlighted)
+    def follow_cursor(self) -> None:
+        self.offer_hosts()
+
     @on(LiveTable.RowSelected)
     def open(self) -> None:
         if pod := self._table.selected:
