@@ -65,17 +65,17 @@ class Viewer:
     def diagnose(self, node: str | None = None) -> Assessment:
         return assess(self._fleet_with(node or None), node)
 
+    def _likest_peer(self, node: str) -> str:
+        assessment = assess(self._fleet_with(node))
+        for peer in peers(assessment.fleet.nodes[node], assessment.verdicts):
+            if peer.state == "healthy":
+                return peer.view.name
+        raise GputuiError(f"no healthy GPU node was seen to compare {node} with; name any node with --peer")
+
     def compare(self, node: str, peer: str | None = None) -> Comparison:
         if peer == node:
             raise GputuiError(f"{node} cannot be its own peer; name another node")
-        if peer is None:
-            assessment = assess(self._fleet_with(node))
-            healthy = (
-                each for each in peers(assessment.fleet.nodes[node], assessment.verdicts) if each.state == "healthy"
-            )
-            if (likest := next(healthy, None)) is None:
-                raise GputuiError(f"no healthy GPU node was seen to compare {node} with; name any node with --peer")
-            peer = likest.view.name
+        peer = self._likest_peer(node) if peer is None else peer
         fleet = self._fleet_with(node, peer)
         return compare(assess(fleet, node).verdicts[node], assess(fleet, peer).verdicts[peer], fleet.evidence.gaps)
 

@@ -2,7 +2,11 @@
 
 import json
 from datetime import datetime, timezone
+from functools import partial
+from types import SimpleNamespace
 
+import msgspec
+import pynvml
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +15,7 @@ from gputui.errors import GputuiError
 from gputui.evidence.figures import Claim
 from gputui.evidence.host import Gpu, GpuProcess, MigDevice, Nvml, Probe
 from gputui.evidence.objects import Container, EnvVar, Metadata, Pod, PodSpec
-from gputui.sources import exporter, smi_reader
+from gputui.sources import exporter, nvml_reader, smi_reader
 from gputui.sources.gpu_holders import CHECKPOINT, with_holders
 from tests.gpus.pages import report, series
 
@@ -98,6 +102,36 @@ def test_a_lost_gpu_keeps_its_place(complaint, error):
     lost, other = smi(said + "GPU 1: NVIDIA H100 (UUID: GPU-1)\n", said, 255).gpus
 
     assert (lost, other.index) == (Gpu(0, pci_bus_id="00000000:17:00.0", error=error), 1)
+
+
+def test_nvml_gives_mig_devices_and_leaves_what_is_unsupported_unknown(monkeypatch):
+    answers = {
+        ("GetHandleByIndex", 0): "gpu",
+        ("GetMigMode", "gpu"): [1, 1],
+        ("GetMaxMigDeviceCount", "gpu"): 7,
+        ("GetMigDeviceHandleByIndex", "gpu", 4): "mig",
+        ("GetUUID", "mig"): "MIG-a",
+        ("GetName", "mig"): "NVIDIA H100 MIG 3g.40gb",
+        ("GetGpuInstanceId", "mig"): 2,
+        ("GetMemoryInfo", "mig"): SimpleNamespace(total=40448 << 20, used=900 << 20),
+        ("GetComputeRunningProcesses", "mig"): [SimpleNamespace(pid=77, usedGpuMemory=None)],
+    }
+
+    def answer(*question):
+        if question not in answers:
+            raise pynvml.NVMLError(pynvml.NVML_ERROR_NOT_SUPPORTED)
+        return answers[question]
+
+    for name in [name for name in vars(pynvml) if name.startswith("nvmlDeviceGet")]:
+        monkeypatch.setattr(pynvml, name, partial(answer, name.removeprefix("nvmlDevice")))
+
+    assert msgspec.convert(nvml_reader._gpu(0), Gpu) == Gpu(
+        0,
+        mig_enabled=True,
+        mig_pending=True,
+        mig_devices=(MigDevice("MIG-a", "3g.40gb", 2, 40448, 900),),
+        processes=(GpuProcess(77, None, 2),),
+    )
 
 
 def test_the_exporters_mig_series_become_devices_of_their_gpu():

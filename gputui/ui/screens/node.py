@@ -32,7 +32,7 @@ class NodeScreen(MeteredScreen):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f", "fix", "fix"),
-        Binding("r", "remedies", "remedies"),
+        Binding("r", "remedies", show=False),
         Binding("l", "logs", "logs"),
         Binding("v", "gpus", "GPUs"),
         Binding("d", "differences", "diff"),
@@ -77,7 +77,7 @@ class NodeScreen(MeteredScreen):
         panel = self.query_one("#gpus", Static)
         for usage in usages:
             panel.update(Group(panels.gpus(usage, self.size.width)))
-            panel.border_subtitle = "" if usage.unread else gpu_rows.origin(usage)
+            panel.border_title = "GPUs" if usage.unread else text("GPUs: ") + gpu_rows.origin(usage)
 
     @on(FindingList.OptionSelected)
     def open_finding(self) -> None:
