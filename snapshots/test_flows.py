@@ -111,7 +111,7 @@ REACHED = ("Press o to read", ["o"], "cdi-spec-stale  → regenerate-cdi")
 
 
 def test_host_offer(flow):
-    flow("bad-image", "Press o to read that of gpu-1, gpu-2, gpu-4", ["space"], "3 marked")
+    flow("bad-image", "Press o to read that of gpu-1, gpu-2, gpu-4", ["space"], "3 marked", "o read host")
 
 
 def test_helper_consent(flow):

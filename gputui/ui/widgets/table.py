@@ -8,8 +8,6 @@ from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
 Row = tuple[Text, ...]
-# Textual measures the whole column for each updated cell, so beyond this, starting over is faster.
-_MOST_UPDATES = 20
 
 
 class LiveTable(DataTable[Text]):
@@ -41,11 +39,19 @@ class LiveTable(DataTable[Text]):
             if (old[column], old[column].style) != (cell, cell.style)
         ]
 
+    def _keeps_widths(self, changed: list[tuple[Coordinate, Text]], rows: dict[str, Row]) -> bool:
+        """Textual resizes a column some time after it has drawn the new cell, and then leaves that cut off."""
+        return all(
+            max(len(self._headings[column]), *(row[column].cell_len for row in rows.values()))
+            == self.ordered_columns[column].content_width
+            for column in {coordinate.column for coordinate, _ in changed}
+        )
+
     def sync(self, headings: tuple[str, ...], rows: dict[str, Row]) -> None:
         same_shape = headings == self._headings and list(rows) == list(self._shown)
-        if same_shape and len(changed := self._changed_cells(rows)) <= _MOST_UPDATES:
+        if same_shape and self._keeps_widths(changed := self._changed_cells(rows), rows):
             for coordinate, cell in changed:
-                self.update_cell_at(coordinate, cell, update_width=True)
+                self.update_cell_at(coordinate, cell)
         else:
             selected = self.selected
             self.clear(columns=True).add_columns(*headings)
