@@ -10,6 +10,11 @@ from textual.widgets import DataTable
 Row = tuple[Text, ...]
 
 
+def _width(headings: tuple[str, ...], rows: dict[str, Row], column: int) -> int:
+    """Textual measures a column some time after it may have drawn it, and then leaves the cells cut off."""
+    return max([len(headings[column]), *(row[column].cell_len for row in rows.values())])
+
+
 class LiveTable(DataTable[Text]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "select_cursor", "open"),
@@ -40,12 +45,8 @@ class LiveTable(DataTable[Text]):
         ]
 
     def _keeps_widths(self, changed: list[tuple[Coordinate, Text]], rows: dict[str, Row]) -> bool:
-        """Textual resizes a column some time after it has drawn the new cell, and then leaves that cut off."""
-        return all(
-            max(len(self._headings[column]), *(row[column].cell_len for row in rows.values()))
-            == self.ordered_columns[column].content_width
-            for column in {coordinate.column for coordinate, _ in changed}
-        )
+        columns = {coordinate.column for coordinate, _ in changed}
+        return all(_width(self._headings, rows, each) == self.ordered_columns[each].width for each in columns)
 
     def sync(self, headings: tuple[str, ...], rows: dict[str, Row]) -> None:
         same_shape = headings == self._headings and list(rows) == list(self._shown)
@@ -54,7 +55,9 @@ class LiveTable(DataTable[Text]):
                 self.update_cell_at(coordinate, cell)
         else:
             selected = self.selected
-            self.clear(columns=True).add_columns(*headings)
+            self.clear(columns=True)
+            for column, heading in enumerate(headings):
+                self.add_column(heading, width=_width(headings, rows, column))
             for key, row in rows.items():
                 self.add_row(*row, key=key)
             if selected in rows:
