@@ -65,6 +65,8 @@ def compare() -> None:
     report("`k9s`, to the node table", lambda: until_shown(["k9s", "--splashless", "-c", "nodes"], "node-0000"), 3)
     preview = ["gputui", "fix", "quarantine-node", "--node", "node-0000", "--dry-run"]
     report("`gputui fix --dry-run`", lambda: to_the_end(preview), 3)
+    every_node = [*preview[:3], "--selector", "!no-such-label", "--dry-run"]
+    report("The same for every node", lambda: to_the_end(every_node), 3)
 
 
 def main(nodes: int) -> None:

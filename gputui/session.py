@@ -146,12 +146,13 @@ class Session(Viewer):
             raise unknown_node(fleet.evidence, unknown[0])
         assessments = {node: assess(fleet, node) for node in nodes}
         worst = {node: each.diagnosis.problems[0] for node, each in assessments.items() if each.diagnosis.problems}
-        remedies = {finding.recommended: node for node, finding in worst.items() if finding.recommended}
-        if len(remedies) == 1:
-            return next(iter(remedies)), list(worst)
+        remedies = {finding.recommended: node for node, finding in worst.items()}
+        if len(remedies) == 1 and (remedy := next(iter(remedies))):
+            return remedy, list(worst)
         node = next(iter(worst or nodes))
-        if remedies:
-            why = f"the nodes call for different remedies: {some([f'{r} on {n}' for r, n in remedies.items()])}"
+        if len(remedies) > 1:
+            wanted = [f"{remedy or 'none'} on {name}" for remedy, name in remedies.items()]
+            why = f"the nodes call for different remedies: {some(wanted)}"
         elif worst:
             why = f"{worst[node].summary} No remedy is recommended"
         elif unsure := [name for name, each in assessments.items() if not each.is_conclusive(name)]:

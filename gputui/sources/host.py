@@ -66,8 +66,9 @@ class Survey(Struct, frozen=True):
 
     @property
     def patterns(self) -> dict[str, bool]:
-        """Each glob, and whether its files' text is wanted."""
-        return dict.fromkeys(self.note, False) | dict.fromkeys(self.read, True)
+        """Each glob, and whether its files' text is wanted. A relative one, from a host's config, names nothing."""
+        wanted = dict.fromkeys(self.note, False) | dict.fromkeys(self.read, True)
+        return {pattern: wanted[pattern] for pattern in wanted if pattern.startswith("/") and "\0" not in pattern}
 
 
 class Host(Protocol):

@@ -96,7 +96,7 @@ def test_a_survey_tells_absent_from_unread(host, tmp_path):
     os.mkfifo(tmp_path / "a/pipe")
     (tmp_path / "noted").write_text("secret")
     (tmp_path / "x.log").write_text("".join(f"{number}\n" for number in range(3000)))
-    read = [f"{tmp_path}/a/*", f"{tmp_path}/absent/*", f"{tmp_path}/$(touch {tmp_path}/made) b"]
+    read = [f"{tmp_path}/a/*", f"{tmp_path}/absent/*", f"{tmp_path}/$(touch {tmp_path}/made) b", "relative/*"]
 
     seen = host.survey(Survey(read, [f"{tmp_path}/not[e]d"], [f"{tmp_path}/*.log"]))
 

@@ -120,7 +120,7 @@ def survey(wanted: Survey) -> str:
     looks = [("log", pattern) for pattern in wanted.tail]
     looks += [("text" if with_text else "note", pattern) for pattern, with_text in wanted.patterns.items()]
     # With no separators, an unquoted variable is matched as a glob and nothing more.
-    lines = (shlex.join(["look", how, pattern, fixed_folder(pattern)]) for how, pattern in looks if "\0" not in pattern)
+    lines = (shlex.join(["look", how, pattern, fixed_folder(pattern)]) for how, pattern in looks)
     return "\n".join(["(IFS=; tails=0", *lines, ")"])
 
 
