@@ -8,8 +8,11 @@ from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
 Row = tuple[Text, ...]
-# Textual measures the whole column for each updated cell, so beyond this, starting over is faster.
-_MOST_UPDATES = 20
+
+
+def _width(headings: tuple[str, ...], rows: dict[str, Row], column: int) -> int:
+    """Textual measures a column some time after it may have drawn it, and then leaves the cells cut off."""
+    return max([len(headings[column]), *(row[column].cell_len for row in rows.values())])
 
 
 class LiveTable(DataTable[Text]):
@@ -41,14 +44,20 @@ class LiveTable(DataTable[Text]):
             if (old[column], old[column].style) != (cell, cell.style)
         ]
 
+    def _keeps_widths(self, changed: list[tuple[Coordinate, Text]], rows: dict[str, Row]) -> bool:
+        columns = {coordinate.column for coordinate, _ in changed}
+        return all(_width(self._headings, rows, each) == self.ordered_columns[each].width for each in columns)
+
     def sync(self, headings: tuple[str, ...], rows: dict[str, Row]) -> None:
         same_shape = headings == self._headings and list(rows) == list(self._shown)
-        if same_shape and len(changed := self._changed_cells(rows)) <= _MOST_UPDATES:
+        if same_shape and self._keeps_widths(changed := self._changed_cells(rows), rows):
             for coordinate, cell in changed:
-                self.update_cell_at(coordinate, cell, update_width=True)
+                self.update_cell_at(coordinate, cell)
         else:
             selected = self.selected
-            self.clear(columns=True).add_columns(*headings)
+            self.clear(columns=True)
+            for column, heading in enumerate(headings):
+                self.add_column(heading, width=_width(headings, rows, column))
             for key, row in rows.items():
                 self.add_row(*row, key=key)
             if selected in rows:
