@@ -26,6 +26,7 @@ from gputui.sources.clock import Clock
 from gputui.sources.collector import Collector
 from gputui.sources.host import Route
 from gputui.sources.local_host import LocalHost
+from gputui.sources.meters import LiveMeter
 from gputui.sources.monitor import Monitor, Reading
 from gputui.stack.fleet import Fleet
 from gputui.stack.selectors import parse_selector
@@ -54,6 +55,8 @@ class Session(Viewer):
         self.read_only = world.read_only
         self.journal = History(world.state_folder)
         self.reach = Reach(world, route or Route())
+        self.clock = world.clock
+        self.meter: LiveMeter = LiveMeter(world.collector)
 
     @classmethod
     def connect(cls, kubeconfig: str | None, context: str | None, read_only: bool, route: Route) -> "Session":
@@ -98,7 +101,7 @@ class Session(Viewer):
         evidence = self.observe(focus)
         if not (evidence.objects or evidence.hosts):
             raise GputuiError(f"there is nothing to capture: {evidence.gaps[0].why}. {evidence.gaps[0].how}")
-        return to_capture(scrubbed(Fleet(evidence), library().patterns.occurring))
+        return to_capture(scrubbed(Fleet(self.meter.with_figures(evidence, focus)), library().patterns.occurring))
 
     def monitor(self, publish: Publish) -> Monitor:
         latest: Assessment | None = None

@@ -6,7 +6,7 @@ from gputui.cli import options
 
 
 @click.command()
-@click.option("--output", "-o", type=click.Choice(["text", "json"]), default="text")
+@options.output
 @options.connection
 def history(output: str) -> None:
     """List the runs in this machine's journal, newest first."""

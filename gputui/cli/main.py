@@ -4,7 +4,22 @@ from typing import Any
 
 import click
 
-from gputui.cli import abandon, capture, demo, diagnose, explain, fix, history, options, playbooks, rollback, tui
+from gputui.cli import (
+    abandon,
+    capture,
+    compare,
+    demo,
+    diagnose,
+    explain,
+    fix,
+    gpus,
+    history,
+    options,
+    playbooks,
+    rollback,
+    timeline,
+    tui,
+)
 from gputui.errors import Blocked, GputuiError
 
 
@@ -46,5 +61,8 @@ for command in (
     history.history,
     rollback.resume,
     rollback.rollback,
+    compare.compare,
+    gpus.gpus,
+    timeline.timeline,
 ):
     main.add_command(command)

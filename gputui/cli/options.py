@@ -20,6 +20,8 @@ LOSS_FLAGS = {
     "all-nodes": "Approve a change that reaches other, working nodes.",
 }
 
+output = click.option("--output", "-o", type=click.Choice(["text", "json"]), default="text")
+
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
     if value:
@@ -73,7 +75,7 @@ def setting(name: str) -> Any:
 def connector(may_prompt: bool = True) -> Callable[[], "Session"]:
     """The TUI connects in the background, where click's context is out of reach."""
     if setting("from"):
-        raise click.UsageError("Recorded evidence can only be looked at: --from goes with the app and with diagnose.")
+        raise click.UsageError("Recorded evidence can only be looked at: this command needs the live system.")
     context = click.get_current_context()
     arguments = (setting("kubeconfig"), setting("context"), bool(setting("read_only")))
     route = {name: setting(name) for name in ("via", "ssh_to", "helper_image", "helper_namespace") if setting(name)}

@@ -12,9 +12,10 @@ from gputui.demo.gpu_readings import GPU_MODEL
 from gputui.demo.host_files import LIBRARIES
 from gputui.errors import Blocked
 from gputui.evidence.host import MISSING_PROGRAM, HostEvidence, Nvml, Probe
-from gputui.evidence.objects import Metadata, Node, NodeInfo, NodeStatus
+from gputui.evidence.objects import Metadata, Node, NodeInfo, NodeStatus, Pod
 from gputui.sources.clock import Clock
 from gputui.sources.direct_host import DirectHost
+from gputui.sources.gpu_holders import CHECKPOINT
 from gputui.sources.host import Access, File
 from gputui.stack.distributions import STOCK
 from gputui.stack.driver import CONTAINER_ROOT, DEV_CHAR_LINK
@@ -35,7 +36,7 @@ class Machine(DirectHost):
         self.toolkit_version = "1.17.8"
         self.driver = DRIVER
         self.lost_gpus: set[int] = set()
-        self.busy_gpus = 0
+        self.pods: list[Pod] = []
         self.plugin_memory = 30 << 20
         self.socket = STOCK.socket
         self.kernel_log = ""
@@ -158,6 +159,8 @@ class Machine(DirectHost):
                 return f"{runtime} version {'1.21' if runtime == 'crun' else '1.2.5'}\n"
             case ["dmesg" | "journalctl" as program, *_]:
                 return self.kernel_log if program == "dmesg" else self.journal
+            case ["grep", *words] if CHECKPOINT in words:
+                return gpu_readings.holders(self, words)
             case ["crictl", "info"]:
                 handlers = {
                     name: {"options": {"BinaryName": path, "SystemdCgroup": name in self.loaded.on_systemd}}

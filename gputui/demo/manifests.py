@@ -15,6 +15,7 @@ def node(machine: Machine, with_operator: bool) -> Json:
     labels = {"nvidia.com/gpu.present": "true", "nvidia.com/gpu.product": GPU_MODEL.replace(" ", "-")}
     labels |= {DEPLOY + operand: "true" for operand in OPERANDS if with_operator}
     info = {"containerRuntimeVersion": machine.engine, "machineID": machine.name, "bootID": machine.name}
+    info |= {"kernelVersion": "6.8.0-60-generic", "osImage": "Ubuntu 24.04.2 LTS", "kubeletVersion": "v1.32.4"}
     return {
         "kind": "Node",
         "metadata": {"name": machine.name, "labels": labels},

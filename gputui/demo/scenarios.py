@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from gputui.demo import incidents, manifests, misconfigurations
+from gputui.demo import exporter, incidents, manifests, misconfigurations
 from gputui.demo.remote import simulation_hosts
 from gputui.demo.simulation import Simulation
 from gputui.demo.stage import INCIDENT_AGE, LOCAL
@@ -46,6 +46,7 @@ def simulate(scenario: str, clock: Clock) -> Simulation:
     simulation.settle(INCIDENT_AGE)
     simulation.workloads.append(manifests.workload("reranker", 2))
     simulation.settle(INCIDENT_AGE / 2)
+    exporter.install(simulation, "gpu-1", "gpu-2")
     return simulation
 
 

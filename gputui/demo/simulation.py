@@ -171,7 +171,7 @@ class Simulation:
         if offers or "capacity" in node["status"]:
             amounts = {"capacity": {_RESOURCE: str(GPUS)}, "allocatable": {_RESOURCE: str(sum(offers))}}
             self.store.put(node | {"status": node["status"] | amounts}, self.now)
-        machine.busy_gpus = self._used(machine.name)
+        machine.pods = self.pods(machine.name)
         return starting
 
     def _start(self, pod: Pod, machine: Machine) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from msgspec import Struct
 
+from gputui.evidence.figures import Figures
 from gputui.evidence.host import HostEvidence
 from gputui.evidence.objects import Object, Pod
 
@@ -52,6 +53,8 @@ class Evidence(Struct, frozen=True):
     partial: bool = False
     # Text whose origin within the stack is not known, by node. The name is empty where that is unknown too.
     loose: dict[str, Clue] = {}
+    # Only a capture has them; a live session asks its meter.
+    figures: dict[str, Figures] = {}
 
     def all(self, kind: type[Kind]) -> tuple[Kind, ...]:
         return cast(tuple[Kind, ...], self.objects.get(kind.__name__, ()))

@@ -15,7 +15,7 @@ from gputui.stack.node import NodeView
 from gputui.stack.versions import dotted
 
 ACCESS_DENIED = re.compile(r"Failed to initialize NVML: Unknown Error|Can't initialize NVML|NVMLError_Unknown")
-_RELOAD = re.compile(r"(?m)systemd\[1\]: Reloading(?:\.+| finished.*)\s*$")
+RELOAD = re.compile(r"(?m)systemd\[1\]: Reloading(?:\.+| finished.*)\s*$")
 
 
 def workloads_protected(view: NodeView) -> bool:
@@ -29,7 +29,7 @@ def plugin_protected(view: NodeView) -> bool:
 
 
 def last_reload(view: NodeView) -> list[Clue]:
-    return [Clue("journal", line) for line in lines_matching(_RELOAD, view.host.output("journal") or "", 1)]
+    return [Clue("journal", line) for line in lines_matching(RELOAD, view.host.output("journal") or "", 1)]
 
 
 def crun_denies(view: NodeView) -> list[Clue]:

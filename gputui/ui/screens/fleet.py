@@ -15,7 +15,10 @@ from gputui.diagnosis.verdict import Verdict
 from gputui.repair.assessment import Assessment
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.base import LiveScreen
+from gputui.ui.screens.compare import CompareScreen
+from gputui.ui.screens.holders import HoldersScreen
 from gputui.ui.screens.pods import PodsScreen
+from gputui.ui.screens.timeline import TimelineScreen
 from gputui.ui.widgets import panels
 from gputui.ui.widgets.choices import FindingList, hanging, host_offer
 from gputui.ui.widgets.table import LiveTable, Row
@@ -33,6 +36,9 @@ class FleetScreen(LiveScreen):
         Binding("p", "pods", "pods"),
         Binding("space", "mark", show=False),
         Binding("a", "mark_all", show=False),
+        Binding("v", "gpus", "GPUs"),
+        Binding("d", "differences", show=False),
+        Binding("t", "timeline", show=False),
         Binding("slash", "filter", "filter", key_display="/"),
         Binding("escape", "back", show=False),
     ]
@@ -184,6 +190,17 @@ class FleetScreen(LiveScreen):
 
     def action_pods(self) -> None:
         self.app.push_screen(PodsScreen())
+
+    def action_gpus(self) -> None:
+        self.app.push_screen(HoldersScreen())
+
+    def action_differences(self) -> None:
+        if nodes := self.subjects():
+            self.app.push_screen(CompareScreen(nodes[0]))
+
+    def action_timeline(self) -> None:
+        if nodes := self.subjects():
+            self.app.push_screen(TimelineScreen(nodes[0]))
 
     def action_filter(self) -> None:
         self._user_has_moved = self._filter.display = True

@@ -16,6 +16,8 @@ _KEYS = {
     "o": "Read another node's host, through ssh or a helper pod",
     "l": "Logs. There, c is the next container and p the previous run",
     "p": "GPU pods that wait or fail, why, and who holds the GPUs",
+    "v": "Live GPUs: who holds them, and which are idle",
+    "d, t": "How the node differs from a peer; what changed on it, and when",
     "/": "Filter by node, state or cause",
     "h": "History. There, u rolls a run back and c resumes one",
     "ctrl+r": "Read the host and the logs again",

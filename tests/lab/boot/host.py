@@ -26,6 +26,7 @@ HOST_PROGRAMS = {
     "/usr/bin/nvidia-container-runtime": "container_runtime:main",
     "/usr/bin/nvidia-ctk": "ctk:main",
     "/usr/bin/runc": "oci_runtime:runc",
+    "/usr/sbin/chroot": "smi:chroot",
     "/usr/sbin/runc": "oci_runtime:runc",
     "/usr/bin/systemctl": "systemctl:main",
     "/usr/bin/systemd-run": "systemctl:systemd_run",
