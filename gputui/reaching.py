@@ -4,6 +4,8 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from msgspec.structs import asdict, replace
+
 from gputui.errors import Blocked, GputuiError
 from gputui.repair.fleet.journal import AnyLog, FleetLog
 from gputui.repair.world import World
@@ -28,15 +30,14 @@ class Reach:
     def as_before(self, log: AnyLog) -> None:
         """A run's hosts are reached over ssh as they were then. A helper pod needs consent each time."""
         plans = [part.passes[0].plan for part in (log.parts if isinstance(log, FleetLog) else [log])]
-        routes = {plan.request.node: plan.route for plan in plans if plan.route and plan.on_host}
-        nodes = list(log.passes[0].uids) if isinstance(log, FleetLog) else [plans[0].request.node]
-        usual = next(iter(routes.values()), Route())
-        self.as_told(nodes)
-        for node in (node for node in nodes if node not in self._remotes.hosts):
-            # A node that has had no turn is reached as the others were.
-            had_turn = any(plan.request.node == node for plan in plans)
-            route = routes.get(node, Route() if had_turn else usual)
-            self._open([node] if route.via == "ssh" else [], route)
+        routes = {plan.request.node: plan.route for plan in plans}
+        # A node that has had no turn is reached as the others were.
+        usual = next(filter(None, routes.values()), None)
+        given = {name: value for name, value in asdict(self.route).items() if value != getattr(Route(), name)}
+        for node in log.passes[0].uids if isinstance(log, FleetLog) else routes:
+            route = replace(routes.get(node, usual) or Route(), **given)
+            if node not in self._remotes.hosts and (route.via == "ssh" or self.route.via):
+                self._open([node], route)
 
     def now(self, nodes: Collection[str], route: Route, log_in: bool = False) -> dict[str, GputuiError]:
         """Connects anew, and returns the failures. With `log_in` it may prompt, for one node after the other."""
@@ -48,7 +49,7 @@ class Reach:
                 host.survey(Survey())
                 as_user = host.elevate() == "needs password"
             except GputuiError as error:
-                self._remotes.leave(node)
+                self._remotes.leave(node, only=host)
                 return error
             return GputuiError("sudo needs your password, so only some of it is read") if as_user else None
 

@@ -80,6 +80,9 @@ def connector(may_prompt: bool = True) -> Callable[[], "Session"]:
     arguments = (setting("kubeconfig"), setting("context"), bool(setting("read_only")))
     route = {name: setting(name) for name in ("via", "ssh_to", "helper_image", "helper_namespace") if setting(name)}
 
+    if may_prompt and "ssh_to" in route:
+        route.setdefault("via", "ssh")  # In the app, it only says where o leads.
+
     def connect() -> "Session":
         from gputui.session import Session
         from gputui.sources.host import Route

@@ -17,6 +17,7 @@ from gputui.evidence.text import plain
 from gputui.repair.plan import Request
 from gputui.repair.remedies import REMEDIES
 from gputui.repair.remedies.base import Site
+from gputui.repair.world import why_unseen
 from gputui.stack.fleet import Fleet
 from gputui.stack.waiting import Situation
 
@@ -69,6 +70,8 @@ class Assessment:
         """Whether enough was seen for an absence of findings to mean healthy."""
         if self.diagnosis.pod:
             return self.diagnosis.pod.well
+        if any(why_unseen(self.fleet.evidence, name) for name in ([node] if node else self.verdicts)):
+            return False
         if node:
             return self.verdicts[node].state == "healthy"
         states = {verdict.state for verdict in self.verdicts.values() if not verdict.view.is_bystander}

@@ -14,6 +14,7 @@ from gputui.repair.rollout import Rollout
 from gputui.repair.steps.base import Step, StepFailed
 from gputui.repair.steps.smoke import SmokeTest
 from gputui.repair.world import World
+from gputui.sources.host import Unreachable
 
 
 @dataclass(frozen=True)
@@ -79,17 +80,19 @@ class Execution:
         clock, said = self.world.clock, None
         started = clock.monotonic()
         while True:
+            lost_host = False
             try:
                 reason = pending()
             except GputuiError as error:
                 if not error.transient:
                     raise
-                reason = str(error)
+                reason, lost_host = str(error), isinstance(error, Unreachable)
             waited = clock.monotonic() - started
             if reason is None or (at_most is not None and waited > at_most):
                 return
             if at_most is None and waited > self._plan.timeout:
-                raise StepFailed(f"after {self._plan.timeout:g} s, {reason}")
+                # Without the host, nothing is known and nothing can be undone, so the run is left open.
+                raise (Stopped if lost_host else StepFailed)(f"after {self._plan.timeout:g} s, {reason}")
             if reason != said:
                 self._report(Progress("wait", plain(said := reason)))
             self._stop_if_asked()

@@ -27,6 +27,8 @@ class Request(Struct, frozen=True, omit_defaults=True):
     timeout: float | None = None
     # Other nodes that the same change to a shared object should repair.
     also_for: tuple[str, ...] = ()
+    # Nodes that were asked for too, and whose guards expect nothing of it.
+    left_out: tuple[str, ...] = ()
 
 
 class Check(Struct, frozen=True):

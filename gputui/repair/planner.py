@@ -74,7 +74,7 @@ class Planner:
 
     def _host_check(self, site: Site) -> Check:
         name, node, via = _HOST_CHECK, self.request.node, self.world.host.via
-        if not site.view.host_seen:
+        if not (site.view.host_seen and self.world.host.identity.fits(site.view.node)):
             ways = f"this changes files on {node}; pass --via ssh or --via pod, or press o in the app"
             return Check(name, "blocked", why_unseen(site.fleet.evidence, node) or ways)
         if via and self.world.host.is_root():
@@ -85,7 +85,7 @@ class Planner:
         if self.access == "through sudo":
             return Check(name, "passed", "through sudo; if that took a password, losing this terminal stops the run")
         asks = self.access == "needs password"
-        return Check(name, "blocked", "sudo needs your password" if asks else "it takes root, and sudo is not allowed")
+        return Check(name, "blocked", "sudo needs your password" if asks else "it takes root, and sudo refuses")
 
     def _rights(self, site: Site, plan: Plan) -> Iterator[Check]:
         world = self.world
@@ -222,6 +222,10 @@ class Planner:
                 if isinstance(refusal, ClusterError) and refusal.status == 403:
                     yield Check("Step would succeed", "blocked", f"{step.title}: {refusal}")
 
+    def _coming_rollback(self, log: RunLog) -> list[ShownStep]:
+        steps = self.rollback(log).steps
+        return [replace_field(step, title=f"It failed, so it is rolled back: {step.title}") for step in steps]
+
     def resume(self, log: RunLog) -> Preview:
         last = log.passes[-1]
         if not last.unfinished:
@@ -237,7 +241,9 @@ class Planner:
                 left += [] if done else [step]
                 shown.append(ShownStep(plain(f"{'Done' if done else 'To do'}: {step.title}")))
             # A run that has failed goes on to its rollback, which has guards of its own.
-            if not (last.judged and last.judged.outcome == "not fixed"):
+            if last.judged and last.judged.outcome == "not fixed":
+                shown += [] if self.remedy.keep_on_failure else self._coming_rollback(log)
+            else:
                 changes = any(not isinstance(step, SmokeTest) for step in left)
                 checks += self.remedy.harm_checks(site, last.plan) if changes else []
                 checks += self._forbidden(left)

@@ -26,12 +26,13 @@ class Rollout:
         # Pods that are still old, nodes that worked and do not now, and those that should be repaired too.
         self._old, self._down, self._unrepaired = 0, list[str](), list[str]()
         self._reached: dict[str, NodeView] = {}
+        self._broken: list[str] = []
         self._manual: list[str] = []
 
     @property
     def reaches_others(self) -> bool:
         rolls = any(ref.kind in ("DaemonSet", "ClusterPolicy") for ref in self._plan.shared_objects)
-        return rolls or bool(self._plan.request.also_for)
+        return rolls or bool(self._plan.request.also_for or self._plan.request.left_out)
 
     def _count_old_pods(self, fleet: Fleet) -> None:
         changed, self._old, self._manual = self._plan.shared_objects, 0, []
@@ -60,8 +61,10 @@ class Rollout:
                 raise StepFailed(f"the change broke the plugin on {view.name}: {failures[0].text}")
         self._down = [view.name for view in worked if not _offers(view)]
         any_node = replace(self._plan, steps=(), expected_gpus=0)
-        also = (view for name in self._plan.request.also_for if (view := fleet.nodes.get(name)))
-        self._unrepaired = [view.name for view in also if proofs.gpus_back(view, any_node)]
+        request = self._plan.request
+        asked = (view for name in (*request.also_for, *request.left_out) if (view := fleet.nodes.get(name)))
+        self._broken = [view.name for view in asked if proofs.gpus_back(view, any_node)]
+        self._unrepaired = [name for name in self._broken if name in request.also_for]
         return self._old + len(self._down) + len(self._unrepaired)
 
     def watch(self) -> None:
@@ -91,7 +94,7 @@ class Rollout:
     @property
     def shortfalls(self) -> list[str]:
         lines = [f"The rollout has stalled, with {count(self._old, 'pod')} still to be replaced."] * bool(self._old)
-        return lines + [f"Not repaired by it: {some(self._unrepaired, 20)}."] * bool(self._unrepaired)
+        return lines + [f"Not repaired by it: {some(self._broken, 20)}."] * bool(self._broken)
 
     @property
     def remarks(self) -> list[str]:

@@ -19,11 +19,14 @@ class World:
     read_only: bool = False
     # How long a proof must keep holding. The kubelet reports a node's resources every 10 seconds.
     steady_for: float = 12
-    # Whose host `host` is.
-    node: str = ""
+    # A node, and the way to its host as it was when the work on that node began.
+    bound: tuple[str, Host] | None = None
 
     def at(self, node: str) -> "World":
-        return replace(self, node=node)
+        """Bound once, so that a way in that closes meanwhile never turns into this machine."""
+        if self.bound and self.bound[0] == node:
+            return self
+        return replace(self, bound=(node, self.collector.remotes.hosts.get(node) or self.collector.host))
 
     @property
     def cluster(self) -> Cluster:
@@ -34,7 +37,7 @@ class World:
     @property
     def host(self) -> Host:
         """The planner has made sure that it is the node's, before any step uses it."""
-        return self.collector.remotes.hosts.get(self.node) or self.collector.host
+        return self.bound[1] if self.bound else self.collector.host
 
     @property
     def clock(self) -> Clock:

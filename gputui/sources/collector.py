@@ -122,11 +122,14 @@ class Collector:
         def scan(node: Node, host: Host) -> HostEvidence | GputuiError:
             view = fleet.nodes.get(node.name)
             try:
-                return host_scan.scan(
+                seen = host_scan.scan(
                     host, node, touch_driver=not (view and advancing_work(view)), with_pod_logs=not (view and view.pods)
                 )
+                # The cluster may not have answered when the connection was made.
+                host.identity.check(node)
             except GputuiError as error:
                 return error
+            return seen
 
         with ThreadPoolExecutor(HOST_READERS) as pool:
             scans = {node.name: pool.submit(scan, node, host) for node, host in targets}
@@ -152,7 +155,7 @@ class Collector:
             except ClusterError as error:
                 return error
 
-        with ThreadPoolExecutor(LOG_READERS + 1) as pool:
+        with ThreadPoolExecutor(LOG_READERS + 1) as pool, self.remotes.closed_if_interrupted():
             kinds = OBSERVED_KINDS if self.cluster else {}
             lists = dict(zip(kinds, pool.map(listed, kinds), strict=True))
             fleet = Fleet(self.assemble(lists, {}, {}))

@@ -1,5 +1,6 @@
 """The interface to a node's host: local, remote or simulated."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Literal, Protocol
@@ -15,6 +16,8 @@ Via = Literal["", "ssh", "pod"]
 LARGEST_FILE = 8 * 1024 * 1024
 RUN_FOLDER = "/run/gputui"
 LOCKED = "another gputui is repairing this host; wait for it to end"
+# As sudo and sudo-rs say it.
+SUDO_ASKS = re.compile("password|authentication is required")
 TAIL_LINES = 2000
 MOST_TAILS = 60
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from gputui.errors import Blocked
 from gputui.evidence.objects import Node, condition
 
 PATHS = ("/proc/sys/kernel/hostname", "/etc/machine-id", "/proc/sys/kernel/random/boot_id")
@@ -32,3 +33,14 @@ class Identity(NamedTuple):
     def among(self, nodes: Iterable[Node]) -> Node | None:
         """Clones share a machine id and containers a boot id, so two of the three must match."""
         return max((node for node in nodes if self._matches(node) >= 2), key=self._matches, default=None)
+
+    def fits(self, node: Node) -> bool:
+        """Where the cluster did not show the node, its name is all that there is to go by."""
+        if node.metadata.uid:
+            return self.among([node]) is not None
+        return self.hostname in (node.name, node.name.partition(".")[0])
+
+    def check(self, node: Node) -> None:
+        if not self.fits(node):
+            why = "its machine and boot ids are not the node's" if node.metadata.uid else "the cluster cannot be asked"
+            raise Blocked(f"the host that was reached, {self.hostname or 'nameless'}, is not node {node.name}: {why}")

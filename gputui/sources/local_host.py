@@ -17,7 +17,7 @@ from gputui.errors import Blocked, GputuiError
 from gputui.evidence.host import MISSING_PROGRAM, TIMED_OUT, Nvml, Probe
 from gputui.sources.direct_host import DirectHost
 from gputui.sources.file_scripts import ScriptedFiles
-from gputui.sources.host import LARGEST_FILE, LOCKED, RUN_FOLDER, Access, fixed_folder
+from gputui.sources.host import LARGEST_FILE, LOCKED, RUN_FOLDER, SUDO_ASKS, Access, fixed_folder
 
 # preexec_fn can deadlock among threads, but before Python 3.11 there is no other way.
 _OWN_GROUP: dict[str, Any] = {"process_group": 0} if sys.version_info >= (3, 11) else {"preexec_fn": os.setpgrp}
@@ -99,7 +99,7 @@ class LocalHost(ScriptedFiles, DirectHost):
             return "granted"
         probe = self._run(("sudo", "-n", "sh", "-c", ":"), 10)
         self._sudo = ("sudo", "-n", "--") if probe.exit == 0 else ()
-        return "through sudo" if self._sudo else "needs password" if "password" in probe.stderr else "denied"
+        return "through sudo" if self._sudo else "needs password" if SUDO_ASKS.search(probe.stderr) else "denied"
 
     def log_in(self) -> None:
         subprocess.run(["sudo", "-v", "-p", "gputui needs root on this host. Password for %u: "], check=False)

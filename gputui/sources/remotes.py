@@ -1,8 +1,9 @@
 """The other nodes whose hosts the user has asked for."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from gputui.sources.host import Host, Route
 
@@ -25,9 +26,12 @@ class Remotes:
                 self.hosts, self.routes = self.hosts | {node: self._open(node, route)}, self.routes | {node: route}
             return self.hosts[node]
 
-    def leave(self, node: str) -> None:
+    def leave(self, node: str, only: Host | None = None) -> None:
+        """With `only`, a newer way to the node stays open."""
         with self._changing:
             host = self.hosts.get(node)
+            if only and host is not only:
+                return
             self.hosts = {name: each for name, each in self.hosts.items() if name != node}
             self.routes = {name: each for name, each in self.routes.items() if name != node}
         if host:
@@ -36,3 +40,12 @@ class Remotes:
     def close(self) -> None:
         with ThreadPoolExecutor(32) as pool:
             list(pool.map(self.leave, self.hosts))
+
+    @contextmanager
+    def closed_if_interrupted(self) -> Iterator[None]:
+        """After Ctrl-C, threads that are still at work must start no more helper pods."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.close()
+            raise

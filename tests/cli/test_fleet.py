@@ -49,8 +49,8 @@ def test_nodes_that_call_for_different_remedies_get_none(world):
 def test_a_loss_is_approved_by_typing_the_number_of_nodes(world):
     drain = ("fix", "drain-node", "--node", "gpu-1", "--node", "gpu-2")
 
-    assert "that is not the number of nodes" in gputui(*drain, typed="y\n", status=3)
-    assert "2 nodes fixed" in gputui(*drain, typed="2 nodes\n")
+    assert "that is not the node count" in gputui(*drain, typed="y\n", status=3)
+    assert "2 nodes fixed" in gputui(*drain, typed="2\n")
 
 
 def test_ctrl_c_pauses_after_the_node_under_way(world, monkeypatch):

@@ -28,7 +28,9 @@ ssh-keygen -q -t ed25519 -N '' -f /root/.ssh/id_ed25519
 install -m 644 /root/.ssh/id_ed25519.pub /etc/ssh/authorized_keys
 echo "{NODE},{NODE_IP},127.0.0.1 $(cat /etc/ssh/host_key.pub)" >/root/.ssh/known_hosts
 """
-_CONFIG = """
+_CONFIG = f"""
+SshdSessionPath {KUBERNETES_BIN.parent}/libexec/sshd-session
+SshdAuthPath {KUBERNETES_BIN.parent}/libexec/sshd-auth
 HostKey /etc/ssh/host_key
 AuthorizedKeysFile /etc/ssh/authorized_keys
 StrictModes no

@@ -36,7 +36,7 @@ has_kubernetes() {
 if ! has_kubernetes; then
     command -v micromamba >/dev/null || give_up "it needs micromamba, to install etcd, Helm, OpenSSH and Kubernetes $kubernetes"
     rm -rf "$prefix"
-    micromamba create -q -y -p "$prefix" -c conda-forge etcd "kubernetes-helm>=4" openssh \
+    micromamba create -q -y -p "$prefix" -c conda-forge etcd "kubernetes-helm>=4" "openssh>=10" \
         "kubernetes-server=$kubernetes" "kubernetes-node=$kubernetes" "kubernetes-client=$kubernetes" ||
         give_up "micromamba could not install etcd, Helm, OpenSSH and Kubernetes $kubernetes"
 fi

@@ -3,10 +3,11 @@
 import pytest
 
 from gputui.demo import host_files
+from gputui.demo.stage import pod_of
 from gputui.errors import Blocked, GputuiError
 from gputui.evidence.objects import Ref
 from gputui.repair.abandonment import left_behind
-from gputui.repair.execution import Stop
+from gputui.repair.execution import Progress, Stop
 from gputui.repair.executor import PlanChanged
 from gputui.repair.fleet.plan import FleetRequest
 from gputui.repair.plan import Request
@@ -143,6 +144,67 @@ def test_a_run_whose_node_is_gone_can_be_abandoned_and_the_rest_rolled_back(worl
     assert (world.session.journal.find("last").state, world.session.reminders()) == ("abandoned", [])
     assert world.roll_back().outcome == "partly rolled back"
     assert b"550.163" in world.simulation.machines["gpu-2"].files[SPEC].content
+
+
+def when(node, text, act):
+    return lambda progress: progress == Progress("start", text, node) and act()
+
+
+def test_a_canary_that_breaks_again_later_stops_the_run(world):
+    def relapse():
+        sabotage(world, "gpu-2")
+        world.simulation.store.remove(Ref.to(pod_of(world.simulation, "nvidia-device-plugin", "gpu-2")))
+
+    result = world.session.execute(previewed(world), (), when("gpu-4", "Write " + SPEC, relapse), Stop())
+
+    assert (result.outcome, renewed(world)) == ("stopped", ["gpu-2", "gpu-4"])
+    assert result.details[0].startswith("gpu-2 has broken again")
+
+
+def test_a_resume_that_reaches_no_host_leaves_the_run_open(world):
+    stop = Stop()
+    world.session.reach.route = Route("pod")
+    world.session.execute(previewed(world), (), when("gpu-2", "Verify", lambda: setattr(stop, "pausing", True)), stop)
+    world.session.close()
+    world.session.reach.route = Route()
+
+    assert "--via pod" in str(world.session.preview_resume("last").blockers[0])
+
+
+def test_a_way_in_that_closes_in_mid_run_does_not_become_this_machine(world):
+    del world.simulation.machines["gpu-2"].files[SPEC]
+    preview, remotes = world.preview("regenerate-cdi", "gpu-2"), world.session.world.collector.remotes
+
+    result = world.session.execute(preview, (), when("", "Write " + SPEC, lambda: remotes.leave("gpu-2")), Stop())
+
+    assert (result.outcome, SPEC in world.host.files) == ("stopped", False)
+    # The proof was not seen, which is no reason to undo the fix.
+    assert world.execute(world.session.preview_resume("last")).outcome == "fixed"
+
+
+def test_a_namesake_is_neither_believed_nor_changed(world):
+    for path in ("/etc/machine-id", "/proc/sys/kernel/random/boot_id"):
+        world.simulation.machines["gpu-2"].write(path, "another")
+
+    assert "is not node gpu-2" in str(world.preview("regenerate-cdi", "gpu-2").blockers[0])
+
+
+def test_a_host_that_was_asked_for_and_not_read_is_not_called_healthy(demo):
+    world = demo("xid")
+    world.session.reach.route = Route("ssh")
+    world.simulation.machines["gpu-1"].write("/proc/sys/kernel/random/boot_id", "another")
+
+    assert [world.session.diagnose(node).is_conclusive(node) for node in ("gpu-1", "gpu-2")] == [False, True]
+
+
+def test_nodes_that_need_different_changes_to_one_object_are_not_taken_together(demo):
+    world = demo("tainted")
+    world.edit(Ref("Node", "gpu-2"), ("spec", "taints"), [{"key": "team", "value": "audio", "effect": "NoSchedule"}])
+    for _ in range(3):
+        world.clock.sleep(2)
+        world.cluster.list("Pod")
+
+    assert "calls for another change" in str(previewed(world, "tolerate-taint", ["gpu-2", "gpu-3"]).blockers[0])
 
 
 class Killed(BaseException):

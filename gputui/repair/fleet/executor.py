@@ -13,16 +13,13 @@ from gputui.repair.executor import Ending, Executor, PlanChanged, Result, check_
 from gputui.repair.fleet.journal import FILE, PART, FleetLog, History, Opened
 from gputui.repair.fleet.plan import FleetPreview
 from gputui.repair.fleet.planner import SUCCESSES, still_in_effect
+from gputui.repair.fleet.relapses import relapses
 from gputui.repair.journal import Ended, Journal
 from gputui.repair.ledger import JournalError, Ledger
 from gputui.repair.plan import Preview
 from gputui.repair.world import World
 
 _MOST_NAMED = 20
-
-
-def _node(part: Preview) -> str:
-    return part.plan.request.node
 
 
 def _succeeded(part: Preview, result: Result | GputuiError) -> bool:
@@ -66,13 +63,13 @@ class FleetExecutor:
             context=preview.context,
             request=preview.request,
             undoing=preview.undoing,
-            uids={_node(part): part.plan.node_uid for part in preview.parts},
+            uids={part.nodes[0]: part.plan.node_uid for part in preview.parts},
             left_out=preview.left_out,
         )
 
     def _turn(self, part: Preview, approved: Collection[str], run: str) -> Result | GputuiError:
         def report(progress: Progress) -> None:
-            self._report(replace(progress, node=_node(part)))
+            self._report(replace(progress, node=part.nodes[0]))
 
         result: Result | GputuiError
         try:
@@ -86,12 +83,14 @@ class FleetExecutor:
         used = [int(name.partition(PART)[2]) for name in self._journal.ids() if name.startswith(run + PART)]
         names = (f"{run}{PART}{number:04}" for number in numbers(max(used, default=0) + 1))
         batches, waiting = list(filter(None, preview.batches)), preview.nodes
+        done: list[Preview] = []
+        relapsed: list[str] = []
         for index, batch in enumerate(batches):
             if self._stop.requested or self._stop.pausing:
                 why = f"Stopped: {self._stop.reason}." if self._stop.requested else "Paused."
                 return "stopped", (why, self._untouched(waiting))
             title = f"Batch {index} of {len(batches) - 1}" if index else "Canary"
-            self._report(Progress("heading", plain(f"{title}: {some(list(map(_node, batch)))}")))
+            self._report(Progress("heading", plain(f"{title}: {some([part.nodes[0] for part in batch])}")))
             with ThreadPoolExecutor(len(batch)) as pool:
                 turns = [pool.submit(self._turn, part, approved, part.run or next(names)) for part in batch]
             results, waiting = [turn.result() for turn in turns], waiting[len(batch) :]
@@ -99,12 +98,16 @@ class FleetExecutor:
                 raise results[0]
             ended = zip(batch, results, strict=True)
             if failures := [
-                f"{_node(part)}: {_told(result)}" for part, result in ended if not _succeeded(part, result)
+                f"{part.nodes[0]}: {_told(result)}" for part, result in ended if not _succeeded(part, result)
             ]:
                 changed = any(isinstance(result, PlanChanged) for result in results)
                 hint = ["Resuming shows the new preview."] * changed
                 return "stopped", (*failures, *hint, *([self._untouched(waiting)] if waiting else []))
-        return self._conclusion(preview, run)
+            done += batch
+            if (relapsed := list(map(plain, relapses(self._world, preview, done, batch)))) and waiting:
+                return "stopped", (*relapsed, self._untouched(waiting))
+        outcome, details = self._conclusion(preview, run)
+        return "partly fixed" if relapsed and outcome == "fixed" else outcome, (*details, *relapsed)
 
     def _untouched(self, nodes: list[str]) -> str:
         return plain(f"{count(len(nodes), 'node')} had no turn: {some(nodes)}.")

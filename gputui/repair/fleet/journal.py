@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from gputui.repair import ledger
 from gputui.repair.fleet.plan import FleetRequest
@@ -48,6 +49,12 @@ class FleetLog(Logged):
 
     @property
     def ended(self) -> Ended | None:
+        """Its parts may have been rolled back one by one."""
+        if self.last_word and self.last_word.outcome in ("fixed", "partly fixed"):
+            undone = [part.state == "rolled back" for part in self.latest.values()]
+            if undone and all(undone):
+                return replace(self.last_word, outcome="rolled back", details=())
+            return replace(self.last_word, outcome="partly fixed") if any(undone) else self.last_word
         return self.last_word
 
     @property

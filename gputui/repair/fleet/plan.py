@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from gputui.evidence.text import count
 from gputui.repair.plan import Check, Preview, Request
 
 
@@ -25,6 +24,8 @@ class FleetPreview:
     # Nodes whose guards say no, and why. Those in `needless` are well without the remedy.
     left_out: dict[str, str] = field(default_factory=dict)
     needless: tuple[str, ...] = ()
+    # What was wrong with each node beforehand.
+    causes: dict[str, set[str]] = field(default_factory=dict)
     blockers: list[Check] = field(default_factory=list)
     notes: tuple[str, ...] = ()
     run: str | None = None
@@ -46,7 +47,7 @@ class FleetPreview:
 
     @property
     def passphrase(self) -> tuple[str, str]:
-        return "the number of nodes", count(len(self.parts), "node")
+        return "the node count", str(len(self.parts))
 
 
 AnyPreview = Preview | FleetPreview

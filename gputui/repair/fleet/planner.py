@@ -14,6 +14,8 @@ from gputui.repair.fleet.plan import AnyPreview, FleetPreview, FleetRequest
 from gputui.repair.journal import RunLog
 from gputui.repair.plan import Check, Preview
 from gputui.repair.planner import Planner, remedy_named, unknown_node
+from gputui.repair.steps.base import Step
+from gputui.repair.steps.objects import CreateObject, PatchObject
 from gputui.repair.world import World
 from gputui.stack.fleet import Fleet
 
@@ -26,6 +28,17 @@ def _refusal(outcome: Preview | GputuiError) -> str | None:
     if isinstance(outcome, GputuiError):
         return plain(str(outcome))
     return str(outcome.blockers[0]) if outcome.blockers else None
+
+
+def _shared_change(part: Preview) -> list[Step]:
+    shared = part.plan.shared_objects
+    return [step for step in part.plan.steps if isinstance(step, PatchObject | CreateObject) and step.ref in shared]
+
+
+def _has_failed(part: RunLog) -> bool:
+    """One that succeeded and was then rolled back was not wanted."""
+    judged = part.passes[0].judged
+    return part.state == "abandoned" or (judged is not None and judged.outcome == "not fixed")
 
 
 class FleetPlanner:
@@ -59,7 +72,8 @@ class FleetPlanner:
         refused = {node: why for node, each in previews.items() if (why := _refusal(each))}
         made = {node: each for node, each in previews.items() if isinstance(each, Preview)}
         parts = tuple(each for node, each in made.items() if node not in refused)
-        states = assess(fleet).diagnosis.nodes if refused and not undoing else {}
+        verdicts = {} if undoing else assess(fleet).verdicts
+        states = {node: verdict.state for node, verdict in verdicts.items()}
         needless = [
             n for n in made if n in refused and states.get(n) == "healthy" and self._remedy.repairs(made[n].plan)
         ]
@@ -71,6 +85,7 @@ class FleetPlanner:
             parts,
             {node: why for node, why in refused.items() if node not in needless},
             tuple(needless),
+            {node: {each.cause for each in verdicts[node].findings} for node in made if node in verdicts},
             [Check("Some node can be changed", "blocked", why)] if refused and not parts else [],
             undoing=undoing,
             needs_password=tuple(node for each in made.values() for node in each.needs_password),
@@ -82,7 +97,9 @@ class FleetPlanner:
         watched = tuple(each.plan.request.node for each in others)
         notes = [f"It is not expected to help {node}. {why}." for node, why in whole.left_out.items()]
         notes += [f"This one change serves {some(watched, 20)} too, so there is no canary or batch."] * bool(watched)
-        plan = replace(first.plan, request=replace(first.plan.request, also_for=watched))
+        plan = replace(
+            first.plan, request=replace(first.plan.request, also_for=watched, left_out=tuple(whole.left_out))
+        )
         return replace_field(first, title=whole.title, plan=plan, notes=(*notes, *first.notes))
 
     def fix(self) -> AnyPreview:
@@ -95,8 +112,8 @@ class FleetPlanner:
         shared = [part for part in whole.parts if part.plan.shared_objects]
         if not shared:
             return whole
-        if len({part.plan.shared_objects for part in whole.parts}) > 1:
-            why = f"{some([str(ref) for ref in shared[0].plan.shared_objects])} serves only some; choose those alone"
+        if unlike := [part.nodes[0] for part in whole.parts if _shared_change(part) != _shared_change(shared[0])]:
+            why = f"{some(unlike)} calls for another change than {shared[0].nodes[0]}; repair them apart"
             return replace_field(whole, blockers=[Check("One change serves all", "blocked", why)])
         return self._once_for_all(whole)
 
@@ -106,14 +123,15 @@ class FleetPlanner:
 
     def resume(self, log: FleetLog) -> FleetPreview:
         self._check_idle(log)
-        if not log.needs_attention:
-            raise Blocked(f"run {log.id} has ended ({log.state}); there is nothing to resume")
-        if log.passes[-1].undoing:
+        if log.passes[-1].undoing and log.needs_attention:
             return self.rollback(log)
         latest, approved = log.latest, log.passes[0].uids
         halfway = [node for node, part in latest.items() if part.needs_attention]
-        failed = [node for node, part in latest.items() if node not in halfway and part.state not in SUCCESSES]
+        failed = [node for node, part in latest.items() if node not in halfway and _has_failed(part)]
         nodes = [*halfway, *(node for node in approved if node not in latest), *failed]
+        # Nodes that could not be reached last time still get their turn.
+        if not (log.needs_attention or (nodes and log.state == "partly fixed")):
+            raise Blocked(f"run {log.id} has ended ({log.state}); there is nothing to resume")
         fleet = self._look(nodes)
 
         def preview(node: str) -> Preview:
@@ -124,9 +142,12 @@ class FleetPlanner:
         whole = self._gathered(f"Resume {self._remedy.id}", fleet, self._each(nodes, preview))
         # With those left as they are, more nodes would be out of service than were allowed.
         stuck = [Check(f"{n} can be resumed", "blocked", whole.left_out[n]) for n in halfway if n in whole.left_out]
+        hopeless = whole.blockers if whole.left_out else []
         notes = [f"Done already: {count(len(latest) - len(halfway) - len(failed), 'node')}."]
         notes += [f"Failed earlier, and tried again last: {some(failed, 20)}."] * bool(failed)
-        return replace_field(whole, run=log.id, blockers=[*self._same_place(log, fleet), *stuck], notes=tuple(notes))
+        return replace_field(
+            whole, run=log.id, blockers=[*self._same_place(log, fleet), *stuck, *hopeless], notes=tuple(notes)
+        )
 
     def _same_place(self, log: FleetLog, fleet: Fleet) -> list[Check]:
         """Nodes that have had no turn yet have no journal of their own to say so."""

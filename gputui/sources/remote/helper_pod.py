@@ -37,6 +37,11 @@ class HelperPod:
     def __init__(self, api: KubeApi, node: str, route: Route, who: str) -> None:
         self._api, self._node, self._route, self._who = api, node, route, who
         self._job: tuple[Ref, str] | None = None
+        self._closed = False
+
+    def _check_wanted(self) -> None:
+        if self._closed:
+            raise GputuiError("the connection has been closed")
 
     def _pods_on_node(self) -> list[Pod]:
         return cast(list[Pod], self._api.list("Pod", f"spec.nodeName={self._node}").items)
@@ -104,6 +109,7 @@ class HelperPod:
     def _await_start(self) -> Pod:
         deadline, seen = time.monotonic() + _START_PATIENCE, False
         while True:
+            self._check_wanted()
             pod = self._pod()
             if pod and pod.ready:
                 return pod
@@ -118,6 +124,7 @@ class HelperPod:
         with self._class_for(handler) as runtime_class, ExitStack() as unless_started:
             template = helper_manifest.pod_template(node, image, runtime_class, self._who)
             self._check_allowed(template)
+            self._check_wanted()
             namespace = self._route.helper_namespace
             created = self._api.create(Ref("Job", "", namespace), helper_manifest.job(template))["metadata"]
             self._job = (Ref("Job", created["name"], namespace), created["uid"])
@@ -141,14 +148,17 @@ class HelperPod:
         raise Unreachable(f"the helper pod does not start on {self._node}: {failures[0]}. {_ALTERNATIVE}")
 
     def open(self, argv: Sequence[str], interactive: bool) -> Channel:
+        pod = None
         try:
-            pod = self._pod() if self._job else None
-            if pod is None or pod.finished or pod.metadata.deletion_timestamp:
+            known = self._pod() if self._job else None
+            if known is None or known.finished or known.metadata.deletion_timestamp:
                 self._remove()
-                pod = self._start()
+                known = None
+            pod = known or self._start()
             return self._api.execute(Ref.to(pod), helper_manifest.CONTAINER, (*helper_manifest.ENTER_HOST, *argv))
         except ClusterError as error:
-            if error.status not in (403, 404, 422):
+            # A kubelet that has just started does not know its pods yet, and answers 404.
+            if error.status not in ((403,) if pod else (403, 404, 422)):
                 raise Unreachable(str(error)) from None
             elsewhere = ", or a --helper-namespace that admits privileged pods" * ("PodSecurity" in str(error))
             raise Blocked(f"no helper pod is allowed: {error}. {_ALTERNATIVE}{elsewhere}") from None
@@ -162,6 +172,7 @@ class HelperPod:
                 self._api.delete(*self._job)
 
     def close(self) -> None:
+        self._closed = True
         self._remove()
         deadline = time.monotonic() + _END_PATIENCE
         with suppress(ClusterError):

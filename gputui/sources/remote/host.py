@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from msgspec.structs import replace
 
 from gputui.evidence.host import HostEvidence, Nvml, Probe
+from gputui.evidence.text import plain
 from gputui.sources import smi_reader
 from gputui.sources.file_scripts import ScriptedFiles
 from gputui.sources.host import Access, Survey, Via
@@ -60,11 +61,12 @@ class RemoteHost(ScriptedFiles):
 
     def log_in(self) -> None:
         self.shell.connect(interactive=True)
-        for _ in range(3):
+        for attempt in range(3):
             if self.shell.access != "needs password" or self._secret.withheld:
                 return
+            prompt = f"{'That was refused. ' * bool(attempt)}Password for sudo on {plain(self.identity.hostname)}: "
             with suppress(EOFError):
-                self._secret.password = getpass.getpass("Password for sudo on the node: ") or None
+                self._secret.password = getpass.getpass(prompt) or None
             self._secret.withheld = self._secret.password is None
             self.shell.connect()
 

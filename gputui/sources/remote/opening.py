@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgspec
 
 from gputui.errors import Blocked, GputuiError
-from gputui.evidence.objects import Node, Ref
+from gputui.evidence.objects import Metadata, Node, Ref
 from gputui.sources.cluster import ClusterError, Json
 from gputui.sources.host import Host, Route
 from gputui.sources.identity import Identity
@@ -34,16 +34,8 @@ class Opener:
         return [each["address"] for kind in ("InternalIP", "ExternalIP") for each in addresses if each["type"] == kind]
 
     def _confirm(self, name: str, found: Identity) -> None:
-        """Without the cluster, the host's name is all that there is to go by."""
-        if node := self._node(name):
-            same, why = found.among([msgspec.convert(node, Node)]), "its machine and boot ids are not the node's"
-            if same:
-                return
-        elif found.hostname in (name, name.partition(".")[0]):
-            return
-        else:
-            why = "the cluster cannot be asked for the node's ids"
-        raise Blocked(f"the host that was reached, {found.hostname or 'nameless'}, is not node {name}: {why}")
+        node = self._node(name)
+        found.check(msgspec.convert(node, Node) if node else Node(Metadata(name)))
 
     def __call__(self, name: str, route: Route) -> Host:
         if route.via == "ssh":

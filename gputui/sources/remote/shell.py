@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from gputui.errors import Blocked, GputuiError
-from gputui.sources.host import LOCKED, Access, CutOff, Unreachable
+from gputui.sources.host import LOCKED, SUDO_ASKS, Access, CutOff, Unreachable
 from gputui.sources.identity import Identity
 from gputui.sources.remote import scripts
 from gputui.sources.remote.channel import Channel, NeedsLogin, Transport
@@ -26,6 +26,7 @@ class Secret:
     """sudo's password. It stays in memory, for other nodes and for new connections."""
 
     password: str | None = None
+    has_worked: bool = False
     # The user gave an empty answer, and is not asked again for each node.
     withheld: bool = False
 
@@ -44,7 +45,8 @@ class Shell:
         self._process: int | None = None
         self._locked = False
         self._failure: tuple[float, GputuiError] | None = None
-        self._refused: str | None = None
+        self._accepted: str | None = None
+        self._refused: set[str] = set()
         self.identity = Identity("", "", "")
         self.access: Access = "denied"
         self.round_trips = 0
@@ -92,7 +94,7 @@ class Shell:
         if user.name == "0":
             self.access = "through sudo" if user.content else "granted"
         else:
-            self.access = "needs password" if "password" in _only(records, "sudo").text else "denied"
+            self.access = "needs password" if SUDO_ASKS.search(_only(records, "sudo").text) else "denied"
         return records
 
     def _reach(self, script: str, patience: float, interactive: bool) -> list[Record]:
@@ -106,15 +108,18 @@ class Shell:
                 if not self._transport.try_elsewhere(failure):
                     raise
 
-    def _accepts_password(self) -> bool:
-        """A refused password is not tried again, as that could lock the account."""
-        password = self._secret.password
-        if self.access != "needs password" or password in (None, self._refused):
-            return False
-        assert password is not None
-        if _only(self._exchange(Request(scripts.check_password(password)), 0), "accepted").name != "0":
-            self._refused, self._secret.password = password, None
-        return password != self._refused
+    def _password(self) -> str | None:
+        """One that sudo accepts here. A refused one is not tried again, as that could lock the account."""
+        password = self._accepted or self._secret.password
+        if self.access != "needs password" or password is None or password in self._refused:
+            return None
+        accepted = _only(self._exchange(Request(scripts.check_password(password)), 0), "accepted").name == "0"
+        self._accepted = password if accepted else None
+        self._refused |= set() if accepted else {password}
+        if not accepted and password == self._secret.password and not self._secret.has_worked:
+            self._secret.password = None  # Mistyped, so no other node gets it.
+        self._secret.has_worked |= accepted
+        return self._accepted
 
     def _connect(self, script: str = ":", patience: float = 0, interactive: bool = False) -> list[Record]:
         """The script goes with the greeting, before the host is confirmed, so it must only look."""
@@ -136,8 +141,7 @@ class Shell:
         return records
 
     def _become_root(self, script: str, patience: float) -> list[Record] | None:
-        password = self._secret.password
-        if not self._accepts_password():
+        if (password := self._password()) is None:
             return None
         self._exchange(Request(":", then=scripts.SERVE_AS_ROOT), 0)
         return self._greet(script, patience, f"{password}\n".encode())

@@ -16,7 +16,8 @@ from gputui.sources.remote.channel import Channel, NeedsLogin
 
 # No terminal, and nothing forwarded to a node that may be in any state.
 _OPTIONS = ("-T", "-a", "-x", "-oClearAllForwardings=yes", "-oRemoteCommand=none", "-oPermitLocalCommand=no")
-_LIMITS = ("-oConnectTimeout=10", "-oServerAliveInterval=10", "-oServerAliveCountMax=3")
+# It fails soon, and says why.
+_FAILING = ("-oLogLevel=INFO", "-oConnectTimeout=10", "-oServerAliveInterval=10", "-oServerAliveCountMax=3")
 _ASKS_A_PERSON = re.compile(r"Permission denied|Host key verification failed|Too many authentication failures")
 _UNKNOWN_NAME = re.compile(r"Could not resolve hostname|Name or service not known|failure in name resolution")
 # ssh leaves alone the signals that it finds ignored, so neither Ctrl-C nor a hang-up cuts a repair's way in.
@@ -52,7 +53,11 @@ class _Process:
             self._process.wait(2)
         size = os.fstat(self._errors.fileno()).st_size
         lines = os.pread(self._errors.fileno(), 4096, max(size - 4096, 0)).decode(errors="replace").strip().splitlines()
-        said = "; ".join(lines[-2:]) or f"it ended with status {self._process.returncode}"
+        # A jump host's reason comes before ssh's own lines.
+        said = (
+            "; ".join(dict.fromkeys([*filter(_UNKNOWN_NAME.search, lines[-4:]), *lines[-2:]]))
+            or f"it ended with status {self._process.returncode}"
+        )
         kind = NeedsLogin if self._process.returncode == 255 and _ASKS_A_PERSON.search(said) else Unreachable
         return kind(f"ssh {self._destination}: {said}")
 
@@ -90,7 +95,7 @@ class Ssh:
     def open(self, argv: Sequence[str], interactive: bool) -> Channel:
         self._destinations = self._destinations or self._candidates()
         batch = () if interactive else ("-oBatchMode=yes",)
-        ssh = ("ssh", *_OPTIONS, *_LIMITS, *batch, "--", self._destinations[0], shlex.join(argv))
+        ssh = ("ssh", *_OPTIONS, *_FAILING, *batch, "--", self._destinations[0], shlex.join(argv))
         return _Process((*_DEAF, *ssh), interactive, self._destinations[0])
 
     def try_elsewhere(self, failure: Unreachable) -> bool:
