@@ -15,6 +15,10 @@ rules:
   - {when: [budget-refuses, host-driver], confidence: confirmed}
   - {when: [cannot-unload], unless: [no-host-driver, offered-gpus-before], confidence: possible, rank: 5}
   - {when: [cannot-unload], unless: [no-host-driver], confidence: possible}
+  - when: [host-driver, driver-container-enabled]
+    confidence: likely
+    severity: info
+    summary: The host has its own driver, and the operator's driver container is on for this node too.
 show: [local-storage]
 explains: [drain-blocked-by-emptydir, drain-blocked-by-budget, driver-in-use, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
 in_text: {cannot-unload: 6, local-storage: 4}

@@ -9,5 +9,7 @@ show: [gpus-not-on-offer]
 cluster_rules:
   - {when: [pods-wait-with-no-plugin], confidence: likely}
 in_text: {insufficient-gpus: 5}
+remedies:
+  - {id: set-up-node, status: possible, reason: "Installs one, which is right unless a manifest or chart of yours should have."}
 next_steps:
-  - do: Install NVIDIA's device plugin, from its Helm chart or static manifest, or install the GPU Operator.
+  - do: On a new node, run `gputui setup`. Otherwise apply the plugin's chart or manifest again, or the GPU Operator's.

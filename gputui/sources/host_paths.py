@@ -1,9 +1,11 @@
 """What is looked at on every host: files to read, files to note by name, and services."""
 
+from gputui.stack.cdi import REFRESH_FILES
 from gputui.stack.distributions import DISTRIBUTIONS
 from gputui.stack.driver import CONTAINER_ROOT, DEV_CHAR_LINK, DEV_CHAR_RULE
-from gputui.stack.engine import CRIO_CONFIG, CRIO_DROP_INS, DOCKER_CONFIG, ENGINE_UNITS
+from gputui.stack.engine import CRIO_CONFIG, CRIO_DROP_INS, DOCKER_CONFIG, ENGINE_UNITS, POD_CGROUPS
 from gputui.stack.operator import VALIDATIONS
+from gputui.stack.system import LOCKDOWN, OS_RELEASE, SIGNATURES_ENFORCED
 from gputui.stack.toolkit import HOST_CONFIG, OPERATOR_CONFIG, OPERATOR_FOLDER, RUNC_OFF_PATH, TALOS_CONFIG
 
 PCI = [f"/sys/bus/pci/devices/*/{name}" for name in ("vendor", "class", "uevent")]
@@ -12,6 +14,10 @@ READ = [
     "/proc/driver/nvidia/version",
     *PCI,
     "/sys/fs/selinux/enforce",
+    OS_RELEASE,
+    LOCKDOWN,
+    SIGNATURES_ENFORCED,
+    *REFRESH_FILES,
     DEV_CHAR_RULE,
     "/etc/crio/conf.d/*",
     TALOS_CONFIG,
@@ -30,6 +36,7 @@ _LIBRARY_FOLDERS = ("/usr/lib", "/usr/lib64", "/usr/lib/x86_64-linux-gnu", "/usr
 _OTHER_DRIVER_FOLDERS = ("/usr/local/lib", "/usr/local/glibc/usr/lib", "/home/kubernetes/bin/nvidia/lib64")
 NOTE = [
     "/sys/fs/cgroup/cgroup.controllers",
+    *POD_CGROUPS,
     "/dev/nvidia*",
     DEV_CHAR_LINK,
     *(f"{root}/sbin/ldconfig*" for root in ("", CONTAINER_ROOT)),

@@ -13,6 +13,11 @@ from gputui.evidence.snapshot import Clue
 from gputui.stack.configs import read_yaml
 
 GPU_KIND = "nvidia.com/gpu"
+# The unit with which setup renews a spec at every boot, and the drop-in that starts it.
+REFRESH_FILES = (
+    "/etc/systemd/system/gputui-cdi-refresh.service",
+    "/etc/systemd/system/multi-user.target.d/gputui-cdi-refresh.conf",
+)
 
 
 class _Path(Part, frozen=True):

@@ -10,18 +10,19 @@ from datetime import datetime
 from gputui.evidence.objects import Pod
 from gputui.evidence.snapshot import Clue
 from gputui.evidence.text import lines_matching
+from gputui.stack.driver import DEV_CHAR_LINK
 from gputui.stack.hostlog import logged_at
+from gputui.stack.known_issues import DEVICES_NEED_LINKS, HOOK_IS_IGNORED
 from gputui.stack.node import NodeView
 from gputui.stack.versions import dotted
 
 ACCESS_DENIED = re.compile(r"Failed to initialize NVML: Unknown Error|Can't initialize NVML|NVMLError_Unknown")
+_CPU_MANAGER = ("cpuManagerPolicy", "cpu-manager-policy")
 _RELOAD = re.compile(r"(?m)systemd\[1\]: Reloading(?:\.+| finished.*)\s*$")
 
 
 def workloads_protected(view: NodeView) -> bool:
-    plugin = view.plugin
-    declared = plugin and (plugin.passes_device_specs or "cdi" in plugin.list_strategy)
-    return bool(declared) or view.toolkit.mode in ("cdi", "jit-cdi")
+    return bool(view.plugin and view.plugin.declares_devices) or view.toolkit.mode in ("cdi", "jit-cdi")
 
 
 def plugin_protected(view: NodeView) -> bool:
@@ -36,8 +37,7 @@ def crun_denies(view: NodeView) -> list[Clue]:
     """From 1.18, crun puts device rules on the systemd scope, which the hook does not edit."""
     version = view.toolkit.crun_version
     if (
-        version is None
-        or version < (1, 18, 0)
+        not HOOK_IS_IGNORED.affects(crun=version)
         or view.toolkit.mode != "legacy"
         or view.engine.systemd_cgroups is False
         or view.host.exists("/sys/fs/cgroup/cgroup.controllers") is False
@@ -45,6 +45,25 @@ def crun_denies(view: NodeView) -> list[Clue]:
         return []
     runtimes = ", ".join(view.toolkit.low_level_runtimes)
     return [Clue(view.toolkit.config_path, f"legacy mode with runtimes [{runtimes}]: crun {dotted(version)}")]
+
+
+def unprotected(view: NodeView) -> list[Clue]:
+    """Who would lose the GPUs at the next reload of systemd, or the next update by the CPU manager."""
+    engine = view.engine
+    triggered = engine.systemd_cgroups is not False or engine.kubelet_setting(*_CPU_MANAGER) == "static"
+    if not (view.plugin and view.plugin.is_nvidias and view.toolkit.mode == "legacy" and triggered):
+        return []
+    exposed = ["workloads"] * (not workloads_protected(view)) + ["the plugin"] * (not plugin_protected(view))
+    text = f"legacy mode, and nothing declares the devices of {' or '.join(exposed)}"
+    return [Clue(view.toolkit.config_path, text)] if exposed else []
+
+
+def links_wanted(view: NodeView) -> list[Clue]:
+    runc = view.toolkit.runc_version
+    lacking = view.host.exists(DEV_CHAR_LINK) is False and view.engine.systemd_cgroups is not False
+    if not (lacking and DEVICES_NEED_LINKS.affects(runc=runc)):
+        return []
+    return [Clue("the host", DEVICES_NEED_LINKS.describe(runc=runc))]
 
 
 def cut_off_workloads(view: NodeView) -> list[Pod]:

@@ -44,6 +44,12 @@ class Driver:
         match = re.search(r"(?m)^DRIVER=(\S+)", self.host.text(f"/sys/bus/pci/devices/{address}/uevent") or "")
         return match[1] if match else None
 
+    @property
+    def predates_open_modules(self) -> bool:
+        """The open kernel modules need Turing or later, whose device ids begin at 0x1E00."""
+        events = (self.host.text(f"/sys/bus/pci/devices/{address}/uevent") or "" for address in self.pci_gpus or ())
+        return any(int(each, 16) < 0x1E00 for text in events for each in re.findall(r"PCI_ID=10DE:([0-9A-F]{4})", text))
+
     @cached_property
     def modules(self) -> set[str] | None:
         text = self.host.text("/proc/modules")

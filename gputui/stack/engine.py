@@ -19,6 +19,8 @@ CRIO_CONFIG = "/etc/crio/crio.conf"
 CRIO_DROP_INS = "/etc/crio/crio.conf.d"
 DOCKER_CONFIG = "/etc/docker/daemon.json"
 ENGINE_UNITS = {"containerd": "containerd.service", "cri-o": "crio.service", "docker": "docker.service"}
+# Where the kubelet keeps its pods under each cgroup driver, and whether that driver is systemd.
+POD_CGROUPS = {"/sys/fs/cgroup/kubepods.slice/cgroup.procs": True, "/sys/fs/cgroup/kubepods/cgroup.procs": False}
 
 _STARTED = re.compile(r"systemd\[1\]: Started (?!CRI Interface).*(?:containerd container runtime|CRI-O|Docker App)")
 
@@ -224,6 +226,10 @@ class Engine:
 
     @property
     def systemd_cgroups(self) -> bool | None:
+        """What the kubelet does counts before its file: a recent one takes the driver from the engine."""
+        in_use = [systemd for path, systemd in POD_CGROUPS.items() if self.host.exists(path)]
+        if len(in_use) == 1:
+            return in_use[0]
         driver = self.kubelet_setting("cgroupDriver", "cgroup-driver")
         return driver == "systemd" if driver else None
 

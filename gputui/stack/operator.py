@@ -6,7 +6,7 @@ from posixpath import dirname
 from gputui.evidence.objects import Pod
 from gputui.evidence.snapshot import Clue, LogKey
 from gputui.evidence.text import lines_matching
-from gputui.stack.distributions import K0S, MICROK8S, STOCK
+from gputui.stack.distributions import K0S, MICROK8S, STOCK, Distribution
 from gputui.stack.driver import CONTAINER_ROOT
 from gputui.stack.node import NodeView
 from gputui.stack.roles import Role, main_container
@@ -111,19 +111,33 @@ def plugin_root_is_wrong(view: NodeView) -> list[Clue]:
     return []
 
 
-def wrong_containerd_settings(view: NodeView) -> dict[str, str]:
-    """The variables with which the toolkit pod would reach this distribution's containerd, where they differ."""
-    distribution, policy = view.engine.distribution, view.shared.policy
-    if policy is None or not view.pod(Role.TOOLKIT) or distribution.socket == STOCK.socket:
+def driver_container_expected(view: NodeView) -> bool:
+    policy = view.shared.policy
+    planned = Role.DRIVER in view.shared.daemonsets or (policy is not None and policy.spec.driver.enabled is not False)
+    return planned and view.labels.get(DRIVER_LABEL) not in ("false", "pre-installed")
+
+
+def containerd_settings(distribution: Distribution) -> dict[str, str]:
+    """The variables with which the toolkit pod reaches this distribution's containerd."""
+    if distribution.socket == STOCK.socket:
         return {}
-    given = {each.name: each.value for each in policy.spec.toolkit.env}
     config = distribution.template or distribution.containerd_config
     config = "/etc/k0s/containerd.d/nvidia.toml" if distribution is K0S else config
-    right = {"CONTAINERD_SOCKET": distribution.socket, "CONTAINERD_CONFIG": config}
+    # Otherwise the toolkit asks whichever containerd is on the host's path, such as Docker's.
+    source = {"RUNTIME_CONFIG_SOURCE": f"file={distribution.containerd_config}"} if distribution is MICROK8S else {}
+    return {"CONTAINERD_SOCKET": distribution.socket, "CONTAINERD_CONFIG": config} | source
+
+
+def wrong_containerd_settings(view: NodeView) -> dict[str, str]:
+    """Those of `containerd_settings` that differ from the ClusterPolicy's."""
+    right, policy = containerd_settings(view.engine.distribution), view.shared.policy
+    if policy is None or not view.pod(Role.TOOLKIT) or not right:
+        return {}
+    given = {each.name: each.value for each in policy.spec.toolkit.env}
+    source = right.pop("RUNTIME_CONFIG_SOURCE", None)
     # Any file in the right folder will do: guides name the generated file, or one of its templates.
     wrong = {name: value for name, value in right.items() if dirname(given.get(name, "")) != dirname(value)}
-    if distribution is MICROK8S and not given.get("RUNTIME_CONFIG_SOURCE", "").startswith("file"):
-        # Otherwise the toolkit asks whichever containerd is on the host's path, such as Docker's.
-        copied = "/etc/containerd/config.toml" in (view.host.text(config) or "")
-        wrong |= {"RUNTIME_CONFIG_SOURCE": f"file={distribution.containerd_config}"} if copied else {}
+    if source and not given.get("RUNTIME_CONFIG_SOURCE", "").startswith("file"):
+        copied = "/etc/containerd/config.toml" in (view.host.text(right["CONTAINERD_CONFIG"]) or "")
+        wrong |= {"RUNTIME_CONFIG_SOURCE": source} if copied else {}
     return wrong

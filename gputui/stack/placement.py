@@ -22,6 +22,15 @@ def untolerated(spec: PodSpec, node: Node) -> list[Taint]:
     return [taint for taint in barring if not any(_tolerates(each, taint) for each in spec.tolerations)]
 
 
+def lasting_taints(node: Node) -> list[Taint]:
+    """Kubernetes' own come and go with the node's state."""
+    return [taint for taint in untolerated(PodSpec(), node) if not taint.key.startswith("node.kubernetes.io/")]
+
+
+def toleration_of(taint: Taint) -> Toleration:
+    return Toleration(taint.key, "Equal" if taint.value else "Exists", taint.value, taint.effect)
+
+
 def _satisfies(term: NodeTerm, node: Node) -> bool:
     return all(each.matches(node.metadata.labels) for each in term.match_expressions) and all(
         each.matches({"metadata.name": node.name}) for each in term.match_fields
@@ -43,7 +52,7 @@ def absent_daemonsets(view: NodeView, role: Role) -> list[DaemonSet]:
 
 
 def barring_taints(view: NodeView) -> list[tuple[DaemonSet, Taint]]:
-    """Taints that keep the stack off a node that it selects. Kubernetes' own come and go with the node's state."""
+    """Taints that keep the stack off a node that it selects."""
     if view.offers_all_gpus:
         return []
     return [
@@ -52,7 +61,7 @@ def barring_taints(view: NodeView) -> list[tuple[DaemonSet, Taint]]:
         for daemonset in absent_daemonsets(view, role)
         if not unmet_selectors(daemonset.spec.template.spec, view.node)
         for taint in untolerated(daemonset.spec.template.spec, view.node)
-        if not taint.key.startswith("node.kubernetes.io/")
+        if taint in lasting_taints(view.node)
     ]
 
 

@@ -87,6 +87,10 @@ class Plugin:
         return self.container.security_context.privileged
 
     @property
+    def declares_devices(self) -> bool:
+        return self.passes_device_specs or "cdi" in self.list_strategy
+
+    @property
     def mounted_driver_root(self) -> str | None:
         """The host folder that the plugin searches for NVML when told to use it."""
         target = self._setting("CONTAINER_DRIVER_ROOT", "/driver-root", "plugin", "containerDriverRoot")

@@ -81,6 +81,11 @@ class Toolkit:
         return find_version(output) if output.startswith("crun") else None
 
     @property
+    def runc_version(self) -> Version | None:
+        output = self.host.output("oci-runtime-version") or ""
+        return find_version(output) if output.startswith("runc") else None
+
+    @property
     def spec_folders(self) -> list[str]:
         """Lowest precedence first."""
         listed = strings(dig(self.config, "nvidia-container-runtime", "modes", "cdi", "spec-dirs"))

@@ -27,6 +27,12 @@ def no_host_driver(view: NodeView) -> list[Clue]:
 
 
 @fact
+def driver_container_enabled(view: NodeView) -> list[Clue]:
+    text = f"its driver container is on, and {operator.DRIVER_LABEL} does not keep it off this node"
+    return clue_if(operator.driver_container_expected(view), "the GPU Operator", text)
+
+
+@fact
 def driver_pod_ready(view: NodeView) -> list[Clue]:
     pod = view.pod(Role.DRIVER)
     return clue_if(pod and pod.ready, f"pods on {view.name}", "the driver pod is Ready")
@@ -58,10 +64,7 @@ def driver_version(view: NodeView) -> list[Clue]:
 @fact
 def driver_not_loaded(view: NodeView) -> list[Clue]:
     """Nor is a driver container set up to load one."""
-    switched_off = view.labels.get(operator.DRIVER_LABEL) in ("false", "pre-installed")
-    policy = view.shared.policy
-    planned = Role.DRIVER in view.shared.daemonsets or (policy and policy.spec.driver.enabled is not False)
-    by_container = view.pod(Role.DRIVER) or (planned and not switched_off)
+    by_container = view.pod(Role.DRIVER) or operator.driver_container_expected(view)
     return clue_if(view.driver.loaded is False and not by_container, "/proc/modules", "no nvidia module is loaded")
 
 

@@ -6,6 +6,7 @@ from gputui.evidence.text import some
 from gputui.stack import device_access, operator
 from gputui.stack.cdi import GPU_KIND
 from gputui.stack.driver import DEV_CHAR_LINK
+from gputui.stack.known_issues import LINKER_CACHE, bad_pair
 from gputui.stack.node import NodeView
 from gputui.stack.roles import Role
 from gputui.stack.toolkit_settings import wrong_settings
@@ -13,6 +14,8 @@ from gputui.stack.toolkit_settings import wrong_settings
 FACTS.update(
     {
         "systemd-reloaded": device_access.last_reload,
+        "devices-undeclared": device_access.unprotected,
+        "runc-needs-links": device_access.links_wanted,
         "crun-with-legacy-hook": device_access.crun_denies,
         "cdi-spec-absent": lambda view: view.cdi.missing(),
         "cdi-specs-clash": lambda view: view.cdi.conflicts(),
@@ -40,7 +43,14 @@ def workloads_cut_off(view: NodeView) -> list[Clue]:
 
 @fact
 def toolkit_has_linker_bug(view: NodeView) -> list[Clue]:
-    return clue_if(view.toolkit.version == (1, 18, 0), "the container toolkit", "version 1.18.0")
+    version = view.toolkit.version
+    return clue_if(LINKER_CACHE.affects(toolkit=version), "the host", LINKER_CACHE.describe(toolkit=version))
+
+
+@fact
+def plugin_and_toolkit_clash(view: NodeView) -> list[Clue]:
+    clash = bad_pair(view.plugin.version, view.toolkit.version) if view.plugin else None
+    return clue_if(clash, f"node {view.name}", clash or "")
 
 
 @fact
