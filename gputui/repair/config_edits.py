@@ -10,7 +10,7 @@ from gputui.stack.configs import Table, dig, read_json, read_toml, subtable
 from gputui.stack.engine import cri_section, section_for
 from gputui.stack.versions import Version
 
-_RUNC = {"runtime_type": "io.containerd.runc.v2"}
+_RUNC: Table = {"runtime_type": "io.containerd.runc.v2"}
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class NewRuntime:
     # None when the handler is defined already.
     binary: str | None
     make_default: bool
+    # Whether the kubelet leaves cgroups to systemd; None where that is not known.
+    systemd_cgroups: bool | None = None
 
 
 def _like(original: str | None, text: str) -> str:
@@ -84,8 +86,11 @@ def containerd_with(text: str | None, runtime: NewRuntime, files: dict[str, Tabl
     defined = [subtable(each, "plugins", cri_section(each) or "", "containerd") for each in (*files.values(), config)]
     default = next((name for each in reversed(defined) if (name := each.get("default_runtime_name"))), "runc")
     models = (subtable(each, "runtimes", name) for name in (default, "runc") for each in reversed(defined))
-    # A copy of the default runtime keeps its cgroup driver, which must match the kubelet's.
-    model = next(filter(None, models), _RUNC)
+    # The cgroup driver must be the kubelet's. Where that is not known, the default runtime's is the best guess.
+    cgroups = {} if runtime.systemd_cgroups is None else {"SystemdCgroup": runtime.systemd_cgroups}
+    model = next(filter(None, models), _RUNC | ({"options": cgroups} if cgroups else {}))
+    if (dig(model, "options", "SystemdCgroup") is True) == runtime.systemd_cgroups:
+        cgroups = {}
 
     def change(document: Any) -> None:
         if not config:
@@ -95,7 +100,7 @@ def containerd_with(text: str | None, runtime: NewRuntime, files: dict[str, Tabl
         if runtime.binary:
             if not dig(config, *base, "runtimes"):
                 _put(document, (*base, "runtimes", "runc"), model)
-            options = subtable(model, "options") | {"BinaryName": runtime.binary}
+            options = subtable(model, "options") | cgroups | {"BinaryName": runtime.binary}
             _put(document, (*base, "runtimes", runtime.handler), model | {"options": options})
 
     return _edit_toml(text, change)

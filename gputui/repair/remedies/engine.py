@@ -19,24 +19,19 @@ from gputui.stack.roles import Role
 _REVERT_MARGIN = 240
 
 
-def _named_handler(view: NodeView) -> str:
-    """The handler that the plugin's RuntimeClass asks for. Without one, NVIDIA's must be the default."""
-    return view.handler_of(view.plugin.pod) if view.plugin else ""
+def serves(runtimes: Runtimes | None, named: str) -> bool:
+    """`named` is the handler that the plugin's RuntimeClass asks for. Without one, NVIDIA's must be the default."""
+    return runtimes is not None and runtimes.is_nvidia(named or runtimes.default)
 
 
-def _serves(view: NodeView, runtimes: Runtimes | None) -> bool:
-    return runtimes is not None and runtimes.is_nvidia(_named_handler(view) or runtimes.default)
-
-
-def _with_runtime(view: NodeView) -> tuple[str, str] | None:
+def _with_runtime(view: NodeView, named: str) -> tuple[str, str] | None:
     engine, distribution, disk = view.engine, view.engine.distribution, view.engine.on_disk
     assert disk
-    if _serves(view, disk):
+    if serves(disk, named):
         return None
-    handler = _named_handler(view) or disk.nvidia or "nvidia"
-    runtime = config_edits.NewRuntime(
-        handler, None if disk.is_nvidia(handler) else view.toolkit.wrapper, make_default=not _named_handler(view)
-    )
+    handler = named or disk.nvidia or "nvidia"
+    binary = None if disk.is_nvidia(handler) else view.toolkit.wrapper
+    runtime = config_edits.NewRuntime(handler, binary, not named, engine.systemd_cgroups)
     if distribution.settings:
         # k3s and RKE2 find the runtime by themselves when they start.
         path = f"{distribution.settings}/99-gputui-nvidia.yaml"
@@ -149,18 +144,26 @@ class ConfigureRuntime(EngineChange):
     title = "Set up the NVIDIA runtime in the container engine, and restart it"
     writes = "Add the NVIDIA runtime to"
 
+    def __init__(self, handler: str | None = None) -> None:
+        """`handler` stands in for that of a plugin which is not on the node yet."""
+        self._handler = handler
+
+    def _named(self, view: NodeView) -> str:
+        if self._handler is not None:
+            return self._handler
+        return view.handler_of(view.plugin.pod) if view.plugin else ""
+
     def helps(self, view: NodeView) -> Iterator[Check]:
-        engine = view.engine
-        done = _serves(view, engine.loaded) and _serves(view, engine.on_disk)
+        engine, handler = view.engine, self._named(view)
+        done = serves(engine.loaded, handler) and serves(engine.on_disk, handler)
         yield guards.require("Change has an effect", not done, "the running engine has the NVIDIA runtime already")
-        handler = _named_handler(view)
         yield guards.require("Pod asks for it", "nvidia" in handler or not handler, f"the plugin asks for {handler}")
         if custom := view.host.paths(f"{engine.distribution.containerd_config.rpartition('/')[0]}/*.tmpl"):
             plain = all('template "base"' in (view.host.text(path) or "") for path in custom)
             yield guards.require("Template is the standard one", plain, f"add the runtime to {custom[0]} by hand")
 
     def new_config(self, view: NodeView) -> tuple[str, str] | None:
-        return _with_runtime(view)
+        return _with_runtime(view, self._named(view))
 
     def in_force(self, view: NodeView) -> bool:
-        return _serves(view, view.engine.runtimes)
+        return serves(view.engine.runtimes, self._named(view))
