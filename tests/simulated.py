@@ -41,6 +41,7 @@ CURES = {
     "raise-plugin-memory": "memory-limit",
     "start-fabric-manager": "fabric-manager",
     "recreate-workloads": "gpu-replaced",
+    "set-up-node": "setup",
 }
 
 

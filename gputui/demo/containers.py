@@ -13,7 +13,7 @@ from gputui.stack.distributions import STOCK
 from gputui.stack.driver import CONTAINER_ROOT
 from gputui.stack.operator import VALIDATIONS
 from gputui.stack.pods import empty_dirs, gpu_requests, quantity
-from gputui.stack.toolkit import OPERATOR_CONFIG
+from gputui.stack.toolkit import OPERATOR_CONFIG, OPERATOR_FOLDER
 from gputui.stack.versions import image_version, split_image
 
 
@@ -106,6 +106,11 @@ def _toolkit(container: Container, machine: Machine) -> Outcome:
         return Outcome("crashes", f"Error signaling containerd, attempt 6/6: {error}\n")
     root = CONTAINER_ROOT if machine.has_container_driver else "/"
     machine.write(OPERATOR_CONFIG, host_files.toolkit_config(cli=f'root = "{root}"'))
+    if not machine.loaded.nvidia:
+        for program in ("nvidia-ctk", "nvidia-container-runtime"):
+            machine.write(f"{OPERATOR_FOLDER}/{program}")
+        machine.write(STOCK.containerd_config, host_files.containerd_config("nvidia", OPERATOR_FOLDER))
+        machine.start_engine()
     return Outcome("works", "Waiting for signal\n")
 
 
@@ -132,7 +137,11 @@ def start(container: Container, where: Surroundings) -> Outcome:
             machine.install_driver(CONTAINER_ROOT, split_image(container.image)[1])
             return Outcome("works", "Done, now waiting for signal\n")
         case "driver-validation" | "toolkit-validation":
-            if not _driver_is_usable(where):
+            toolkits = (
+                pod for pod in where.neighbours if pod.spec.containers[0].name == "nvidia-container-toolkit-ctr"
+            )
+            no_runtime = container.name == "toolkit-validation" and any(toolkits) and not machine.loaded.nvidia
+            if no_runtime or not _driver_is_usable(where):
                 return Outcome("waits", "command failed, retrying after 5 seconds\n")
             machine.write(f"{VALIDATIONS}/{'host-' * machine.has_host_driver}driver-ready")
             machine.write(f"{VALIDATIONS}/toolkit-ready")

@@ -38,6 +38,15 @@ options = {{ SystemdCgroup = true, BinaryName = "{folder}/nvidia-container-runti
 """
 
 
+PLAIN_CONTAINERD = """\
+version = 2
+
+[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
+runtime_type = "io.containerd.runc.v2"
+
+[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc.options]
+SystemdCgroup = true
+"""
 CRIO_DROP_IN = """\
 [crio.runtime]
 default_runtime = "nvidia"

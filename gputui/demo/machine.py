@@ -151,7 +151,7 @@ class Machine:
             case ["nvidia-ctk", "system", "create-dev-char-symlinks", *_]:
                 self.store(DEV_CHAR_LINK, File(b""))
                 return ""
-            case ["nvidia-ctk", "--version"]:
+            case ["nvidia-ctk", "--version"] if self.find("*/nvidia-ctk"):
                 return f"NVIDIA Container Toolkit CLI version {self.toolkit_version}\n"
             case ["runc" | "crun" as runtime, "--version"]:
                 return f"{runtime} version {'1.21' if runtime == 'crun' else '1.2.5'}\n"

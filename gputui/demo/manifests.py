@@ -87,20 +87,25 @@ def operands(policy: Json) -> list[Json]:
         "image": "container-toolkit:v1.17.8",
         "env": spec["toolkit"].get("env", []),
     }
+    config = spec["devicePlugin"].get("config", {}).get("name")
+    volumes = {"device-plugin": {"volumes": [{"name": "config", "configMap": {"name": config}}]}} if config else {}
     pods = {
         "container-toolkit": (["driver-validation"], toolkit),
         "driver": (["k8s-driver-manager"], driver),
         "device-plugin": (["toolkit-validation"], plugin),
         "operator-validator": (list(STAGES), {"name": "nvidia-operator-validator", "image": validator}),
     }
+    if "migManager" in spec:
+        pods["mig-manager"] = (["toolkit-validation"], {"name": "nvidia-mig-manager", "image": "k8s-mig-manager:v0.14"})
     return [
         _daemonset(
             "gpu-operator",
             f"nvidia-{operand}",
             {
-                "nodeSelector": {DEPLOY + operand: "true"},
+                "nodeSelector": {DEPLOY + (operand if operand in OPERANDS else "device-plugin"): "true"},
                 "initContainers": [{"name": name, "image": validator} for name in first],
                 "containers": [main],
+                **volumes.get(operand, {}),
             },
             ownerReferences=[{"kind": "ClusterPolicy", "name": "cluster-policy", "controller": True}],
         )

@@ -1,6 +1,7 @@
 """The demo's operator, DaemonSet controller, scheduler and kubelets."""
 
 import copy
+import re
 from datetime import datetime, timedelta
 from zlib import crc32
 
@@ -12,7 +13,8 @@ from gputui.demo.machine import GPUS, Machine
 from gputui.evidence.objects import Node, Pod, PodSpec, Ref
 from gputui.sources.clock import Clock
 from gputui.sources.cluster import Json
-from gputui.stack.operator import UPGRADE_LABEL
+from gputui.stack.configs import dig, read_yaml
+from gputui.stack.operator import MIG_CONFIG, MIG_LABEL, UPGRADE_LABEL
 from gputui.stack.placement import unmet_selectors, untolerated
 from gputui.stack.pods import gpu_requests
 
@@ -60,6 +62,7 @@ class Simulation:
         self._operate()
         self._finish_upgrades()
         self._run_daemonsets()
+        self._manage_mig()
         self._schedule()
         starting = [self._run_kubelet(machine) for machine in self.machines.values()]
         return any(starting) or len(self.store.changes) > before
@@ -156,6 +159,24 @@ class Simulation:
                 if not pod["spec"]["nodeName"]:
                     self.store.put(pod | {"status": pod["status"] | {"conditions": conditions}}, self.now)
 
+    def _parts_per_gpu(self, machine: Machine) -> int:
+        """The MIG instances that the node's label asks for, or the time slices in the plugin's ConfigMap."""
+        labels = self.store.objects[Ref("Node", machine.name)]["metadata"]["labels"]
+        if profile := re.match(r"all-(\d)g\.(\d+)gb", labels.get(MIG_CONFIG, "")):
+            return min(7 // int(profile[1]), 80 // int(profile[2]))
+        for pod in (pod for pod in self.pods(machine.name) if pod.metadata.uid in self.plugins):
+            for name in (volume.config_map.name for volume in pod.spec.volumes if volume.config_map):
+                data = self.store.objects.get(Ref("ConfigMap", name, pod.metadata.namespace), {}).get("data", {})
+                for text in data.values():
+                    return int(dig(read_yaml(text), "sharing", "timeSlicing", "resources")[0]["replicas"])
+        return 1
+
+    def _manage_mig(self) -> None:
+        for name in [pod["spec"]["nodeName"] for owner, pod in self._owned("DaemonSet") if "mig-manager" in owner]:
+            node = self.store.objects[Ref("Node", name)]
+            labels = {MIG_CONFIG: "all-disabled"} | node["metadata"]["labels"] | {MIG_LABEL: "success"}
+            self.store.put(node | {"metadata": node["metadata"] | {"labels": labels}}, self.now)
+
     def _run_kubelet(self, machine: Machine) -> bool:
         starting = False
         for pod in self.pods(machine.name):
@@ -169,7 +190,8 @@ class Simulation:
         ]
         node = self.store.objects[Ref("Node", machine.name)]
         if offers or "capacity" in node["status"]:
-            amounts = {"capacity": {_RESOURCE: str(GPUS)}, "allocatable": {_RESOURCE: str(sum(offers))}}
+            parts = self._parts_per_gpu(machine)
+            amounts = {"capacity": {_RESOURCE: str(GPUS * parts)}, "allocatable": {_RESOURCE: str(sum(offers) * parts)}}
             self.store.put(node | {"status": node["status"] | amounts}, self.now)
         machine.busy_gpus = self._used(machine.name)
         return starting

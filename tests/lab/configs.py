@@ -53,7 +53,17 @@ rules:
 """
 
 
-def containerd(default_runtime: str = "nvidia") -> str:
+NVIDIA_RUNTIME = """
+[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.nvidia]
+runtime_type = "io.containerd.runc.v2"
+
+[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.nvidia.options]
+BinaryName = "/usr/bin/nvidia-container-runtime"
+SystemdCgroup = true
+"""
+
+
+def containerd(default_runtime: str = "nvidia", with_nvidia: bool = True) -> str:
     return f"""\
 version = 2
 
@@ -77,14 +87,7 @@ runtime_type = "io.containerd.runc.v2"
 
 [plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc.options]
 SystemdCgroup = true
-
-[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.nvidia]
-runtime_type = "io.containerd.runc.v2"
-
-[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.nvidia.options]
-BinaryName = "/usr/bin/nvidia-container-runtime"
-SystemdCgroup = true
-"""
+{NVIDIA_RUNTIME * with_nvidia}"""
 
 
 def toolkit(mode: str = "auto", runtimes: tuple[str, ...] = ("runc", "crun"), root: str | None = None) -> str:

@@ -1,5 +1,7 @@
 """The objects that scenarios install, named and labelled as NVIDIA's are."""
 
+import json
+
 from .boot.images import BUSYBOX_IMAGE, CUDA_IMAGE
 from .standins.objects import GPU, daemon_set, env_list, host_mounts
 from .standins.operands import PLUGIN_SOCKETS
@@ -143,6 +145,19 @@ def operator(version: str) -> list[dict]:
         binding,
         deployment(OPERATOR_NAMESPACE, container, serviceAccountName="gpu-operator"),
     ]
+
+
+def operator_chart(version: str) -> dict[str, str]:
+    """The files of a chart that installs the stand-in operator, and heeds `driver.enabled`."""
+    policy = json.dumps(cluster_policy(version, "570.133.20", driver_enabled="ENABLED", with_workload=False))
+    objects = [json.dumps(each) for each in (*operator(version)[1:], RUNTIME_CLASS)]
+    objects.append(policy.replace('"ENABLED"', "{{ .Values.driver.enabled }} "))
+    return {
+        "Chart.yaml": "apiVersion: v2\nname: gpu-operator\nversion: 1.0.0\n",
+        "values.yaml": "driver: {enabled: true}\n",
+        "crds/policy.yaml": CLUSTER_POLICY_CRD,
+        "templates/all.yaml": "\n---\n".join(objects),
+    }
 
 
 def cluster_policy(version: str, driver_version: str, driver_enabled: bool, with_workload: bool) -> dict:

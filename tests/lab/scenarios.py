@@ -31,6 +31,13 @@ def healthy(lab: Lab, workload: bool = False) -> None:
         start_workload(lab)
 
 
+def new_node(lab: Lab) -> None:
+    """A driver and the toolkit's packages, and nothing else: containerd has no NVIDIA runtime."""
+    lab.write(configs.CONTAINERD_CONFIG, configs.containerd("runc", with_nvidia=False))
+    lab.run(["systemctl", "restart", "containerd"], check=True)
+    lab.wait_for(lambda: lab.run(["crictl", "info"]).returncode == 0, "containerd to answer")
+
+
 def device_access_lost(lab: Lab, workload: bool = False) -> None:
     """A daemon-reload revokes the plugin's devices, and a kubelet restart makes it notice."""
     healthy(lab, workload)
@@ -143,6 +150,7 @@ SCENARIOS = {
     scenario.__name__: scenario
     for scenario in (
         healthy,
+        new_node,
         device_access_lost,
         xid_79,
         stale_cdi,

@@ -12,6 +12,7 @@ from gputui.repair.remedies.host_settings import CorrectToolkitConfig, CreateDev
 from gputui.repair.remedies.operands import PointToolkitAtContainerd, RestartToolkit, RetryDriverUpgrade
 from gputui.repair.remedies.restarts import RestartPlugin, RestartValidator
 from gputui.repair.remedies.scheduling import CreateRuntimeClass, LabelNode, TolerateTaint, UnpauseOperands
+from gputui.repair.remedies.setup.remedy import SetUpNode
 from gputui.repair.remedies.workloads import RaisePluginMemory, RecreateWorkloads
 
 REMEDIES: dict[str, Remedy] = {
@@ -43,5 +44,6 @@ REMEDIES: dict[str, Remedy] = {
         CorrectToolkitConfig,
         StartFabricManager,
         CreateDevCharLinks,
+        SetUpNode,
     )
 }

@@ -34,6 +34,12 @@ class Draft:
     losses: list[Loss] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
 
+    def add(self, other: "Draft") -> None:
+        self.steps += other.steps
+        self.notes += other.notes
+        self.losses += other.losses
+        self.checks += other.checks
+
 
 def _moves_driver(site: Site, plan: Plan) -> bool:
     """Driver work that the plan starts itself would pass for someone else's."""

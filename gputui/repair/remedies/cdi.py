@@ -14,7 +14,7 @@ from gputui.stack.node import NodeView
 from gputui.stack.roles import Role
 
 
-def _target(view: NodeView) -> str:
+def spec_path(view: NodeView) -> str:
     """A spec that outlasts a reboot if there is one, as the refresh service writes its own anew."""
     lasting = [spec.path for spec in view.cdi.specs if not spec.path.startswith(("/var/run/", "/run/"))]
     paths = lasting or [spec.path for spec in view.cdi.specs]
@@ -58,20 +58,20 @@ class RegenerateCdi(Remedy):
         yield guards.require("Spec is used", used or any(f"{GPU_KIND}=" in text for text in said), why)
         recent = toolkit.version and toolkit.version >= (1, 12, 0)
         yield guards.require("nvidia-ctk can generate", recent, "it needs nvidia-ctk 1.12 or later")
-        other = parse_spec("", view.host.text(_target(view)))
+        other = parse_spec("", view.host.text(spec_path(view)))
         if other and other.kind != GPU_KIND:
-            yield Check("File is free", "blocked", f"{_target(view)} holds a spec for {other.kind}")
+            yield Check("File is free", "blocked", f"{spec_path(view)} holds a spec for {other.kind}")
 
     def consults(self, site: Site) -> list[str]:
         view = site.view
         # An empty --output overrides a variable that makes it write; --mode mends a bug of 1.18.0.
         command = [view.toolkit.ctk, "cdi", "generate", "--output=", "--mode=auto"]
-        command.append(f"--format={'json' if _target(view).endswith('.json') else 'yaml'}")
+        command.append(f"--format={'json' if spec_path(view).endswith('.json') else 'yaml'}")
         command += [f"--device-name-strategy={strategy}" for strategy in _naming(view)]
         return [*command, f"--driver-root={CONTAINER_ROOT}"] if view.driver.in_container else command
 
     def draft(self, site: Site) -> Draft:
-        view, target = site.view, _target(site.view)
+        view, target = site.view, spec_path(site.view)
         fresh = parse_spec(target, site.consulted)
         usable = fresh and fresh.kind == GPU_KIND and set(fresh.devices) - {"all"}
         check = guards.require("New spec has the GPUs", usable, "nvidia-ctk printed no spec with a GPU in it")

@@ -134,6 +134,23 @@ def _class_name(view: NodeView) -> str:
     return next((name for name in sorted(classes) if classes[name].handler == _handler(view)), "nvidia")
 
 
+def class_for_runtime(view: NodeView, name: str = "") -> tuple[str, list[Step]]:
+    """The name of the NVIDIA runtime's RuntimeClass, and the step that creates it if it is missing."""
+    name = name or _class_name(view)
+    create = CreateObject(
+        title=f"Create RuntimeClass {name}", ref=Ref("RuntimeClass", name), fields={"handler": _handler(view)}
+    )
+    return name, [] if name in view.shared.runtime_classes else [create]
+
+
+def sparing_used_classes(site: Site, restores: list[Step]) -> Draft:
+    used = {pod.spec.runtime_class_name for view in site.fleet.nodes.values() for pod in view.gpu_pods}
+    refs = {Ref("RuntimeClass", name) for name in used}
+    kept = [step for step in restores if isinstance(step, DeleteCreated) and step.ref in refs]
+    notes = [f"{step.ref} stays, because workloads name it now." for step in kept]
+    return Draft([step for step in restores if step not in kept], notes)
+
+
 class SetRuntimeClass(PluginChange):
     id = "set-runtime-class"
     title = "Run the plugin under the NVIDIA runtime, through a RuntimeClass"
@@ -155,21 +172,17 @@ class SetRuntimeClass(PluginChange):
             yield Check(name, "passed", f"handler {_handler(view)}")
 
     def setting(self, site: Site) -> Setting:
-        view, name = site.view, _class_name(site.view)
-        create = CreateObject(
-            title=f"Create RuntimeClass {name}", ref=Ref("RuntimeClass", name), fields={"handler": _handler(view)}
-        )
+        name, create = class_for_runtime(site.view)
         return Setting(
             f"Set runtimeClassName to {name}",
             [Edit((*POD_SPEC, "runtimeClassName"), name)],
             {"runtimeClassName": name},
             [f"GPU workloads need `runtimeClassName: {name}` too, or they start without their GPUs."],
-            [] if name in view.shared.runtime_classes else [create],
+            create,
         )
 
     def undo(self, site: Site, restores: list[Step], attempted: list[Step]) -> Draft:
-        used = {pod.spec.runtime_class_name for view in site.fleet.nodes.values() for pod in view.gpu_pods}
-        kept = [step for step in restores if isinstance(step, DeleteCreated) and step.ref.name in used]
-        draft = super().undo(site, [step for step in restores if step not in kept], attempted)
-        draft.notes += [f"{step.ref} stays, because workloads name it now." for step in kept]
+        spared = sparing_used_classes(site, restores)
+        draft = super().undo(site, spared.steps, attempted)
+        draft.notes += spared.notes
         return draft

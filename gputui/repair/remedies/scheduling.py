@@ -98,7 +98,7 @@ class TolerateTaint(Remedy):
     def draft(self, site: Site) -> Draft:
         owner, path, held = _barred_owner(site.view)
         taints = dict.fromkeys(taint for _, taint in placement.barring_taints(site.view))
-        new = [Toleration(each.key, "Equal" if each.value else "Exists", each.value, each.effect) for each in taints]
+        new = [placement.toleration_of(each) for each in taints]
         edits = [Edit(path, msgspec.to_builtins([*held, *new]))]
         values = {"tolerations": edits[0].after} if isinstance(owner, DaemonSet) else fragment(edits)["spec"]
         notes = ["GPU workloads need the toleration too.", *lasting_change(owner, edits, values)]

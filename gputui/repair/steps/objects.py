@@ -149,6 +149,8 @@ class Cordon(PatchObject, frozen=True, kw_only=True):
 class CreateObject(Step, frozen=True, kw_only=True):
     ref: Ref
     fields: Json
+    # An equal object that is there already will do, and a rollback then leaves it.
+    reusable: bool = False
 
     @property
     def body(self) -> Json:
@@ -156,6 +158,8 @@ class CreateObject(Step, frozen=True, kw_only=True):
         return {"metadata": {"name": self.ref.name, "labels": OURS} | namespace} | self.fields
 
     def rehearse(self, world: World) -> Rehearsal:
+        if self.reusable and (current := world.cluster.get(self.ref)) and self.fields.items() <= current.items():
+            return Rehearsal(None)
         created = world.cluster.create(self.ref, self.body, dry_run=True)
         if not world.cluster.may("delete", self.ref):
             raise StepFailed(f"you may create {self.ref}, but not delete it again")

@@ -14,10 +14,12 @@ from gputui.repair.steps.base import Loss, Rehearsal, Run, Step, StepFailed
 from gputui.repair.steps.objects import kubectl, unless_changed
 from gputui.repair.world import World
 from gputui.sources.cluster import ClusterError
+from gputui.stack.configs import dig
 from gputui.stack.operator import resumed_labels
-from gputui.stack.pods import empty_dirs, short_status
+from gputui.stack.pods import empty_dirs, gpu_amounts, short_status
 
 _ROLLOUT_PATIENCE = 30
+_WITHDRAWAL_PATIENCE = 90
 
 
 def pods_on(world: World, node: str) -> list[Pod]:
@@ -192,3 +194,23 @@ class AwaitDriverPodGone(Step, frozen=True, kw_only=True):
             return None
 
         run.wait(pending)
+
+
+class AwaitPluginGone(Step, frozen=True, kw_only=True):
+    """After its DaemonSet or label has gone. The kubelet offers the GPUs for some seconds more."""
+
+    node: str
+    daemonset: Ref
+
+    def rehearse(self, world: World) -> Rehearsal:
+        return Rehearsal(self, kubectl("get", Ref("Node", self.node), "--watch"))
+
+    def apply(self, run: Run) -> None:
+        def pending() -> str | None:
+            if pods := _pods_of(run.world, self.node, self.daemonset):
+                return f"{pods[0].full_name} is still there"
+            offered = dig(run.world.cluster.get(Ref("Node", self.node)), "status", "allocatable") or {}
+            return f"{self.node} still offers GPUs" if any(gpu_amounts(offered).values()) else None
+
+        # On a node that is down, neither would ever change.
+        run.wait(pending, at_most=_WITHDRAWAL_PATIENCE)

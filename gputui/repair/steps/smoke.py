@@ -20,10 +20,11 @@ class SmokeTest(CreateObject, frozen=True, kw_only=True):
     def in_effect(self, world: World) -> None:
         return None
 
-    def _like_plugin(self, view: NodeView | None) -> Json:
-        """The repair may have just changed the plugin's image or RuntimeClass."""
+    def _like_plugin(self, view: NodeView, resource: str) -> Json:
+        """The repair may have just changed the plugin's image, its RuntimeClass or the resources that it offers."""
         body = copy.deepcopy(self.body)
-        if view and view.plugin:
+        body["spec"]["containers"][0]["resources"] = {"limits": {resource: "1"}}
+        if view.plugin:
             body["spec"]["containers"][0]["image"] = view.plugin.container.image
             if runtime_class := view.plugin.pod.spec.runtime_class_name:
                 body["spec"]["runtimeClassName"] = runtime_class
@@ -32,12 +33,12 @@ class SmokeTest(CreateObject, frozen=True, kw_only=True):
     def apply(self, run: Run) -> None:
         world = run.world
         view = look_at(world, self.node).nodes.get(self.node)
-        started = world.cluster.get(self.ref) is not None
-        if not started and (view is None or view.allocatable.get(self.resource, 0) <= view.used[self.resource]):
-            run.say(f"skipped: no {self.resource} is free")
-            return
-        if not started:
-            world.cluster.create(self.ref, self._like_plugin(view))
+        if world.cluster.get(self.ref) is None:
+            free = [name for name, amount in view.allocatable.items() if amount > view.used[name]] if view else []
+            if not (view and free):
+                run.say(f"skipped: no {self.resource} is free")
+                return
+            world.cluster.create(self.ref, self._like_plugin(view, self.resource if self.resource in free else free[0]))
 
         def pending() -> str | None:
             pod = next((pod for pod in pods_on(world, self.node) if Ref.to(pod) == self.ref), None)
@@ -48,7 +49,7 @@ class SmokeTest(CreateObject, frozen=True, kw_only=True):
                 return None
             why = next(filter(None, (failure(status, world.clock.now()) for status in pod.statuses)), None)
             if not pod.finished and not why:
-                return f"the smoke pod is {short_status(pod)}"
+                return f"the smoke pod is {short_status(pod) or 'Pending'}"
             log = world.collector.read_log(LogKey.of(pod, pod.spec.containers[0].name))
             said = log.strip().partition("\n")[0] if isinstance(log, str) else ""
             if pod.status.phase != "Succeeded":
@@ -64,10 +65,14 @@ def smoke_test(view: NodeView) -> SmokeTest | None:
     plugin = view.plugin
     if plugin is None or not plugin.is_nvidias:
         return None
+    return smoke_pod(view, plugin.container.image, plugin.pod.metadata.namespace)
+
+
+def smoke_pod(view: NodeView, image: str, namespace: str) -> SmokeTest:
     resource = next((name for name in sorted(view.capacity) if view.capacity[name]), "nvidia.com/gpu")
     container = {
         "name": "smoke",
-        "image": plugin.container.image,
+        "image": image,
         "imagePullPolicy": "IfNotPresent",
         "command": ["nvidia-smi", "-L"],
         "resources": {"limits": {resource: "1"}},
@@ -84,7 +89,7 @@ def smoke_test(view: NodeView) -> SmokeTest | None:
     }
     return SmokeTest(
         title="After the proof, run a pod that asks for one GPU",
-        ref=Ref("Pod", f"gputui-smoke-{view.name}"[:253], plugin.pod.metadata.namespace),
+        ref=Ref("Pod", f"gputui-smoke-{view.name}"[:253], namespace),
         fields={"spec": spec},
         node=view.name,
         resource=resource,

@@ -14,7 +14,7 @@ from ..configs import PAUSE_IMAGE
 from ..standins.paths import IMAGE_BIN
 from ..standins.releases import OPERATOR_RELEASES, parse_version
 
-PLUGIN_VERSIONS = ["0.16.2", "0.17.4", "0.18.0", "0.18.1", "0.19.1"]
+PLUGIN_VERSIONS = ["0.16.2", "0.17.4", "0.18.0", "0.18.1", "0.19.1", "0.20.0"]
 DRIVER_VERSIONS = ["550.163.01", "570.133.20"]
 CUDA_IMAGE = "nvcr.io/nvidia/cuda:12.8.1-base-ubuntu22.04"
 BUSYBOX_IMAGE = "docker.io/library/busybox:1.36"

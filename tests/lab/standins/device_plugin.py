@@ -66,6 +66,19 @@ def log_config() -> None:
     log("main.go:357", f"\nRunning with config:\n{json.dumps(config, indent=2)}")
 
 
+def replicas() -> int:
+    """Of the config file, only time-slicing is obeyed."""
+    if not (path := os.environ.get("CONFIG_FILE")):
+        return 1
+    import yaml
+
+    config = yaml.safe_load(Path(path).read_text())
+    (resource,) = config["sharing"]["timeSlicing"]["resources"]
+    if config["version"] != "v1" or resource["name"] != RESOURCE or resource["replicas"] < 2:
+        raise StartError("unable to load config")
+    return resource["replicas"]
+
+
 def give_up(lines: list[str], reason: str) -> list[nvml.Device]:
     for number, line in enumerate(lines + ADVICE, 113):
         log(f"factory.go:{number}", line, "E")
@@ -115,7 +128,7 @@ class Plugin:
             log("main.go:381", "No devices found. Waiting indefinitely.")
             signal.pause()
         kubelet = kubelet_identity()
-        server = PluginServer(devices, Path(HOST_DRIVER_ROOT) if PASS_DEVICE_SPECS else None)
+        server = PluginServer(devices, Path(HOST_DRIVER_ROOT) if PASS_DEVICE_SPECS else None, replicas())
         log("server.go:197", f"Starting GRPC server for '{RESOURCE}'")
         server.start()
         try:

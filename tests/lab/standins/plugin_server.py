@@ -17,10 +17,11 @@ KUBELET_SOCKET = FOLDER / "kubelet.sock"
 
 
 class PluginServer:
-    def __init__(self, devices: list[Device], device_spec_root: Path | None) -> None:
+    def __init__(self, devices: list[Device], device_spec_root: Path | None, replicas: int = 1) -> None:
         """With `device_spec_root`, allocations declare their device nodes, as found under that host path."""
         self.devices = {device.uuid: device for device in devices}
         self.device_spec_root = device_spec_root
+        self.suffixes = [f"::{number}" for number in range(replicas)] if replicas > 1 else [""]
         self.unhealthy: set[str] = set()
         self.watchers: list[queue.SimpleQueue] = []
         methods = {
@@ -57,10 +58,11 @@ class PluginServer:
         changes.put(context.add_callback(lambda: changes.put(False)))
         while changes.get():
             health = {uuid: "Unhealthy" if uuid in self.unhealthy else "Healthy" for uuid in self.devices}
-            yield b"".join(field(1, field(1, uuid) + field(2, state)) for uuid, state in health.items())
+            ids = {uuid + suffix: state for uuid, state in health.items() for suffix in self.suffixes}
+            yield b"".join(field(1, field(1, name) + field(2, state)) for name, state in ids.items())
 
     def allocate(self, request: bytes, context: grpc.ServicerContext) -> bytes:
-        containers = [[uuid.decode() for uuid in decode(item)[1]] for item in decode(request)[1]]
+        containers = [[name.decode().partition("::")[0] for name in decode(item)[1]] for item in decode(request)[1]]
         return b"".join(field(1, self.allocation(uuids)) for uuids in containers)
 
     def allocation(self, uuids: list[str]) -> bytes:
