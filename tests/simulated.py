@@ -41,7 +41,7 @@ CURES = {
     "raise-plugin-memory": "memory-limit",
     "start-fabric-manager": "fabric-manager",
     "recreate-workloads": "gpu-replaced",
-    "set-up-node": "setup",
+    "set-up-node": "setup-join",
 }
 
 

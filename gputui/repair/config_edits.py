@@ -49,6 +49,8 @@ def _put(document: Any, path: tuple[str, ...], value: object) -> None:
             document[key] = value
             return
         document = document[key]
+        if not isinstance(document, Mapping):
+            raise Blocked(f"{key} is not a table in the file")
     document[path[-1]] = value
 
 

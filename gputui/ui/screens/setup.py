@@ -39,8 +39,11 @@ _MARKS = {
     "waiting": "waiting",
     "not-seen": "not seen",
 }
+_HINTS = {"to-do": "Press f to preview them.", "by-hand": "gputui keeps checking."}
 _WAYS = (("auto", "auto"), ("plugin", "host"), ("operator", "host"), ("operator", "container"))
 _TIME_SLICES = (2, 4, 8)
+# The banner, title, footer and details, which need more room where they hold commands.
+_ROWS_BESIDE_LIST = {False: 9, True: 14}
 
 
 class ItemList(Choices[Item]):
@@ -66,10 +69,7 @@ def _details(item: Item, checklist: Checklist) -> RenderableType:
 
 
 class SetupScreen(LiveScreen):
-    DEFAULT_CSS = """
-    SetupScreen ItemList.panel { height: auto; max-height: 62%; }
-    SetupScreen #details { height: 1fr; }
-    """
+    DEFAULT_CSS = "SetupScreen #details { height: 1fr; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f", "preview", "preview"),
         Binding("c", "commands", "commands"),
@@ -96,6 +96,9 @@ class SetupScreen(LiveScreen):
 
     def on_screen_resume(self) -> None:
         self._read_journal()
+
+    def on_resize(self) -> None:
+        self.redraw()
 
     def _read_journal(self) -> None:
         def read(runs: list[RunLog]) -> None:
@@ -129,8 +132,9 @@ class SetupScreen(LiveScreen):
             self._read_journal()  # The app may not have been connected when this screen opened.
         self._unfinished = unfinished_setup(self._runs, assessment.fleet.nodes[node])
         self.checklist = found = review(assessment, node, self._request.setup, finds_helm(session), self._unfinished)
-        hint = {"to-do": "Press f to preview them.", "by-hand": "Checked every 20 s."}.get(found.state, "")
+        hint = _HINTS.get(found.state, "") if isinstance(session, Session) else ""
         self.query_one(Title).show(mark(_MARKS[found.state], f"{headline(found)}."), text(f" {hint}", "dim"))
+        self._items.styles.max_height = max(5, self.size.height - _ROWS_BESIDE_LIST[found.state == "by-hand"])
         self._items.sync(found.items)
         # The cursor moves on only when the work does, so that it stays where the user puts it.
         current = found.current or found.items[-2]

@@ -75,7 +75,7 @@ def _join(view: NodeView, fleet: Fleet) -> Approach | None:
         "a DRA driver": Role.DRA_DRIVER in shared.daemonsets,
         "the plugin that is built into the node's system": plugin_built_in(view),
         "a plugin that no DaemonSet runs": any(each.plugin for each in fleet.gpu_nodes.values()),
-        "a plugin that gputui does not recognise": any(e.ready and e.offers_all_gpus for e in fleet.gpu_nodes.values()),
+        "a plugin that gputui does not recognise": any(e.ready and e.offers_all_gpus for e in fleet.nodes.values()),
         "a GPU Operator that has no ClusterPolicy": runs_image(fleet, "gpu-operator"),
     }
     other = next((name for name, present in others.items() if present), None)

@@ -109,9 +109,8 @@ def plugin(needs: Needs, helm_found: bool) -> Answer:
         )
     if needs.approach.install == "other" and link.state is not State.OK:
         return by_hand(f"the cluster has {needs.approach.existing}", "Bring that to this node, or remove it.")
-    return Answer(
-        "done" if link.state is State.OK else "waiting", link.detail, f"It comes from {needs.approach.existing}."
-    )
+    state = link.detail.removesuffix(", overdue")
+    return Answer("done" if link.state is State.OK else "waiting", state, f"It comes from {needs.approach.existing}.")
 
 
 def allocatable(needs: Needs) -> Answer:

@@ -9,8 +9,8 @@ from gputui.repair.remedies.setup import packages
 from gputui.repair.remedies.setup.approach import has_own_driver
 from gputui.repair.remedies.setup.item import Answer, by_hand
 from gputui.repair.remedies.setup.needs import Needs
-from gputui.stack import known_issues, operator
-from gputui.stack.chain import State
+from gputui.stack import device_access, known_issues, operator
+from gputui.stack.cdi import GPU_KIND
 from gputui.stack.driver import FABRIC_MANAGER
 from gputui.stack.gpu_faults import gpu_faults
 from gputui.stack.mig_profiles import gpu_models
@@ -19,6 +19,7 @@ from gputui.stack.system import needs_signed_modules
 from gputui.stack.toolkit import RUNC_OFF_PATH
 from gputui.stack.versions import dotted
 
+_LEFT_ALONE = "Setup leaves a node alone that has served GPUs. This previews the change."
 _OPEN_DRIVERS = {"nouveau": ["nouveau"], "NovaCore": ["nova_core", "nova"], "nova_core": ["nova_core", "nova"]}
 
 
@@ -145,7 +146,7 @@ def toolkit(needs: Needs) -> Answer:
         return _packages(needs, "not installed", "the toolkit", packages.toolkit(needs.system))
     version = f"{dotted(found.version)} on the host"
     flaw = known_issues.bad_pair(needs.plugin_version, found.version)
-    if needs.works:
+    if not needs.new:
         return Answer("at-risk", flaw, "Upgrade the toolkit.") if flaw else Answer("done", version)
     if flaw or found.version is None or (needs.hook_is_unsafe and not needs.new_mode):
         problem = flaw or f"the toolkit {dotted(found.version)} is too old to protect device access"
@@ -169,6 +170,9 @@ def runtime(needs: Needs) -> Answer:
     runtimes = engine.runtimes
     if runtimes is None:
         return _unseen(needs, f"the configuration of {engine.kind or 'the engine'}")
+    if change is None and needs.lacks_runtime:
+        fix = shlex.join(["gputui", "fix", "configure-runtime", "--node", needs.view.name])
+        return Answer("at-risk", "the plugin's next container may not get NVIDIA's runtime", _LEFT_ALONE, (fix,))
     if change is None:
         default = runtimes.is_nvidia(runtimes.default)
         return Answer("done", f"{runtimes.nvidia} is {'the default' if default else 'a'} runtime of {engine.kind}")
@@ -195,18 +199,23 @@ def cdi(needs: Needs) -> Answer:
         return Answer("done", "the node offers its GPUs") if needs.works else Answer("waiting", "needs the toolkit")
     changes = {
         f"sets the toolkit's mode to {needs.new_mode}": needs.new_mode,
-        "writes a CDI spec": needs.wants_spec,
-        "has the spec renewed at every boot": needs.new_mode == "cdi",
-        f"links the devices under /dev/char, which runc {dotted(view.toolkit.runc_version)} needs": needs.wants_links,
+        "writes a CDI spec" + " that is renewed at every boot" * (needs.new_mode == "cdi"): needs.wants_spec,
+        "links the devices under /dev/char": needs.wants_links,
     }
-    flaws = view.cdi.conflicts() + view.cdi.outdated() + view.cdi.missing() * (mode == "cdi")
+    reads_spec = mode == "cdi" and view.toolkit.default_kind == GPU_KIND
+    flaws = view.cdi.conflicts() + view.cdi.outdated() + view.cdi.missing() * reads_spec
     hook = "the legacy hook alone would grant the GPUs" if needs.hook_is_unsafe else "the plugin declares the devices"
     found = flaws[0].text if needs.wants_spec and flaws else hook if mode == "legacy" else f"injected in {mode} mode"
+    if needs.wants_links and not (needs.new_mode or needs.wants_spec):
+        found = device_access.links_wanted(view)[0].text
     if wanted := [text for text, needed in changes.items() if needed]:
-        return Answer("to-do", found, f"gputui {'; '.join(wanted)}.")
-    if needs.hook_is_unsafe and needs.chain["plugin"].state is State.OK:
+        return Answer("to-do", found, f"gputui {', and '.join(wanted)}.")
+    if flaws and reads_spec:
+        fix = shlex.join(["gputui", "fix", "regenerate-cdi", "--node", view.name])
+        return by_hand(f"{flaws[0].source}: {flaws[0].text}", "This node needs a repair, not a setup.", [fix])
+    if needs.hook_is_unsafe and not needs.new:
         fix = shlex.join(["gputui", "fix", "protect-device-access", "--node", view.name])
-        return Answer("at-risk", "the legacy hook alone grants the GPUs", "Setup leaves a working node alone.", (fix,))
+        return Answer("at-risk", "the legacy hook alone grants the GPUs", _LEFT_ALONE, (fix,))
     if needs.hook_is_unsafe:
         return Answer("waiting", found, "A newer toolkit comes first.")
     if mode == "legacy":

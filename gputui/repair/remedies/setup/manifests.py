@@ -25,7 +25,7 @@ _SOCKETS = "/var/lib/kubelet/device-plugins"
 _REPOSITORIES = {
     **dict.fromkeys(("operator", "validator", "driver", "devicePlugin", "gfd"), "nvcr.io/nvidia"),
     **dict.fromkeys(("toolkit", "dcgmExporter"), "nvcr.io/nvidia/k8s"),
-    **dict.fromkeys(("driver.manager", "migManager"), "nvcr.io/nvidia/cloud-native"),
+    **dict.fromkeys(("driver.manager", "migManager", "ccManager"), "nvcr.io/nvidia/cloud-native"),
     "node-feature-discovery.image": "registry.k8s.io/nfd/node-feature-discovery",
 }
 

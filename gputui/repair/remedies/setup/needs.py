@@ -42,8 +42,10 @@ class Needs:
         self.approach = approach_for(view, fleet, choices)
         self.chain = chain_of(view)
         self.gpus = gpu_count(view)
-        # A node that works is not hardened unasked: its risks are findings, with remedies of their own.
         self.works = self.chain["plugin"].state is State.OK and bool(view.ready)
+        # A node that has served GPUs is not hardened unasked: its risks and faults have remedies of their own.
+        runtimes = view.engine.runtimes
+        self.new = not (self.works or (view.plugin and any(view.capacity.values()) and runtimes and runtimes.nvidia))
         self.installs = "" if self.approach.existing else self.approach.install
         # Whether the toolkit and the engine are setup's to configure.
         self.configures = self.approach.toolkit == "host" and self.approach.install != "other" and view.host_seen
@@ -82,15 +84,22 @@ class Needs:
             return named
         return named or (disk and disk.nvidia) or "nvidia" if self.choices.keep_default_runtime else ""
 
+    @property
+    def lacks_runtime(self) -> bool:
+        engine = self.view.engine
+        return any(each and not serves(each, self.handler) for each in (engine.on_disk, engine.loaded))
+
     @cached_property
     def engine_change(self) -> EngineChange | None:
         view, engine = self.view, self.view.engine
         if not (self.configures and self.needs_nvidia_runtime) or engine.runtimes is None:
             return None
-        lacking = any(each and not serves(each, self.handler) for each in (engine.on_disk, engine.loaded))
-        if lacking or (not self.works and engine.loaded is None and files_ahead_of_engine(view)):
+        # It may work in a way that is not setup's, as through one of CRI-O's hooks. Otherwise no new pod gets a GPU.
+        if not self.new and (engine.runtimes.nvidia or engine.kind == "cri-o"):
+            return None
+        if self.lacks_runtime or (engine.loaded is None and files_ahead_of_engine(view)):
             return ConfigureRuntime(self.handler)
-        mismatched = engine.cgroup_drivers_differ and not (self.works or engine.distribution.generates_config)
+        mismatched = engine.cgroup_drivers_differ and not engine.distribution.generates_config
         return MatchCgroupDriver() if mismatched else None
 
     @property
@@ -103,7 +112,7 @@ class Needs:
     @cached_property
     def new_mode(self) -> str | None:
         toolkit = self.view.toolkit
-        if not self.configures or self.works or toolkit.mode != "legacy" or toolkit.version is None:
+        if not (self.configures and self.new) or toolkit.mode != "legacy" or toolkit.version is None:
             return None
         if toolkit.version >= known_issues.AUTOMATIC_CDI:
             return "auto"
@@ -120,7 +129,7 @@ class Needs:
     def toolkit_settings(self) -> dict[tuple[str, ...], object]:
         """What must change in the toolkit's config.toml, besides its mode."""
         view = self.view
-        if not self.configures or self.works or view.toolkit.config is None:
+        if not (self.configures and self.new) or view.toolkit.config is None:
             return {}
         settings: dict[tuple[str, ...], object] = {each.path: each.right for each in wrong_settings(view)}
         if self.lacks_low_level_runtime and (runc := view.toolkit.find_program(*RUNC_OFF_PATH)):
@@ -132,12 +141,12 @@ class Needs:
         toolkit, cdi = self.view.toolkit, self.view.cdi
         read = (self.new_mode or toolkit.mode) == "cdi" and toolkit.default_kind == GPU_KIND
         flaws = cdi.conflicts() or cdi.outdated()
-        return self.configures and bool((flaws or cdi.missing()) if read else (flaws and not self.works))
+        return self.configures and self.new and bool(flaws or (read and cdi.missing()))
 
     @property
     def wants_links(self) -> bool:
         able = (self.view.toolkit.version or (0,)) >= (1, 12) and self.approach.install == "plugin"
-        return self.configures and able and not self.works and bool(device_access.links_wanted(self.view))
+        return self.configures and able and self.new and bool(device_access.links_wanted(self.view))
 
     @property
     def wants_class(self) -> bool:

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from msgspec.structs import replace
 
+from gputui.errors import Blocked
 from gputui.repair import guards, proofs
 from gputui.repair.plan import Check, Plan
 from gputui.repair.remedies.base import Draft, Remedy, Site, recreate, recreate_unready
@@ -64,7 +65,11 @@ class SetUpNode(Remedy):
         view = site.view
         yield guards.node_is_up(view)
         yield guards.require("Host is seen", view.host_seen, f"run gputui on {view.name}")
-        parts = Parts(site)
+        try:
+            parts = Parts(site)
+        except Blocked as refusal:  # Guards are asked during a diagnosis too, which must go on.
+            yield Check("Config can be edited", "blocked", f"{view.toolkit.config_path}: {refusal}")
+            return
         found = checklist(parts.needs)
         if (item := found.current) and item.state != "to-do":
             yield Check("Nothing else comes first", "blocked", f"{item.title}: {item.found}. {item.next}")

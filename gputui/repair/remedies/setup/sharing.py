@@ -59,8 +59,10 @@ def _time_slices(needs: Needs) -> Answer:
         return by_hand("the GPUs are split by MIG", "Time-slicing on top of that takes a plugin config of your own.")
     if needs.installs:
         return Answer("to-do", "each GPU is whole", f"gputui has the plugin offer {result}.")
-    if not (needs.works and plugin):
+    if not needs.works:
         return Answer("waiting", "the node must offer its GPUs first", f"A second run then makes that {result}.")
+    if not (plugin and plugin.is_nvidias and plugin.daemonset):
+        return by_hand("no DaemonSet runs NVIDIA's plugin here", "Set up time-slicing in whatever offers the GPUs.")
     if sum(view.allocatable.values()) == needs.gpus * needs.choices.time_slices:
         return Answer("done", result)
     maps = _config_maps(plugin)
@@ -87,6 +89,8 @@ def _mig(needs: Needs) -> Answer:
         return by_hand("the operator runs no MIG manager here", "Set migManager.enabled=true in its values.")
     if view.labels.get(MIG_CONFIG) != f"all-{profile}":
         return Answer("to-do", view.labels.get(MIG_CONFIG, "not split"), f"The MIG manager makes {outcome(needs)}.")
+    if view.labels.get(MIG_LABEL) == "failed":
+        return by_hand(f"the MIG manager could not make {profile}", "Its log says why.")
     unmet = still_missing(view, needs.choices, needs.gpus)
     return Answer("waiting", unmet) if unmet else Answer("done", outcome(needs))
 

@@ -11,10 +11,11 @@ from gputui.repair.remedies.scheduling import TolerateTaint
 from gputui.repair.remedies.setup import sharing
 from gputui.repair.steps.base import Loss, Step
 from gputui.repair.steps.files import WriteFile
-from gputui.repair.steps.helm import UninstallChart
+from gputui.repair.steps.helm import InstallChart, UninstallChart
 from gputui.repair.steps.objects import DeleteCreated, PatchObject
 from gputui.repair.steps.pods import AwaitPluginGone
 from gputui.stack import operator
+from gputui.stack.gpu_faults import gpu_faults
 from gputui.stack.roles import Role
 
 
@@ -57,11 +58,15 @@ def undo(site: Site, restores: list[Step], attempted: list[Step]) -> Draft:
     if plugin and plugin.daemonset and (removes or unlabels):
         title = f"Wait until {view.name} offers no GPUs"
         draft.steps.append(AwaitPluginGone(title=title, node=view.name, daemonset=Ref.to(plugin.daemonset)))
-        draft.notes.append("Running pods keep their GPUs. The node goes on listing the resource, with none to offer.")
+        draft.notes.append("The node goes on listing the resource, with none to offer.")
     on_host = [step for step in restores if step.on_host]
+    if view.shared.policy and not removes and any(isinstance(step, InstallChart) for step in attempted):
+        on_host = [step for step in on_host if not isinstance(step, WriteFile)]
+        draft.notes.append("The host's files stay as they are, because the operator stays and may need them.")
     draft.steps += ConfigureRuntime().undo(site, on_host, attempted).steps
-    if plugin and not (removes or unlabels) and any(isinstance(step, WriteFile) for step in on_host):
-        # It would go on offering GPUs that no new container can get.
+    rewrites = any(isinstance(step, WriteFile) for step in on_host)
+    if plugin and rewrites and not (removes or unlabels or gpu_faults(view)):
+        # It would go on offering GPUs that no new container can get. But a new one would forget a GPU's fault.
         draft.steps += [step for step in recreate(view, plugin.pod) if step not in draft.steps]
     return draft
 
