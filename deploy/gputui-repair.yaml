@@ -9,7 +9,7 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [patch]
-  # Only --smoke-test creates a pod; --via pod tries one in a dry run.
+  # Only --smoke-test and setup create a pod; --via pod tries one in a dry run.
   - apiGroups: [""]
     resources: [pods]
     verbs: [create, delete]
@@ -18,7 +18,11 @@ rules:
     verbs: [create]
   - apiGroups: [apps]
     resources: [daemonsets]
-    verbs: [patch]
+    verbs: [patch, create, delete]
+  # Setup's time-slicing. Installing the GPU Operator takes a cluster administrator.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, create, delete]
   - apiGroups: [nvidia.com]
     resources: [clusterpolicies]
     verbs: [patch]

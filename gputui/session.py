@@ -24,6 +24,7 @@ from gputui.repair.planner import Planner, remedy_named, unknown_node
 from gputui.repair.world import World
 from gputui.sources.clock import Clock
 from gputui.sources.collector import Collector
+from gputui.sources.helm import LocalHelm
 from gputui.sources.host import Route
 from gputui.sources.local_host import LocalHost
 from gputui.sources.meters import LiveMeter
@@ -40,6 +41,11 @@ def state_folder() -> Path:
     if base := os.environ.get("XDG_STATE_HOME"):
         return Path(base) / "gputui"
     return Path("/var/lib/gputui") if os.geteuid() == 0 else Path.home() / ".local/state/gputui"
+
+
+def finds_helm(viewer: Viewer) -> bool:
+    """A recording does not show whether there is one, and gets the benefit of the doubt."""
+    return not isinstance(viewer, Session) or bool(viewer.world.helm and viewer.world.helm.found)
 
 
 class Session(Viewer):
@@ -75,7 +81,9 @@ class Session(Viewer):
             user = f"uid {os.getuid()}"
         who = f"{user}@{socket.gethostname()}"
         opener = Opener(cluster if isinstance(cluster, KubeApi) else None, who)
-        return cls(World(Collector(cluster, LocalHost(), Clock(), opener), state_folder(), who, read_only), route=route)
+        collector = Collector(cluster, LocalHost(), Clock(), opener)
+        helm = LocalHelm(kubeconfig, collector.context)
+        return cls(World(collector, state_folder(), who, read_only, helm=helm), route=route)
 
     def close(self) -> None:
         self.world.collector.remotes.close()

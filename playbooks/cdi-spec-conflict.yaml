@@ -2,7 +2,7 @@ cause: cdi-spec-conflict
 link: toolkit
 summary: Two CDI specs in one folder define the same GPUs, so neither is used.
 what: When a device is defined twice in one folder, both definitions are dropped. A backup ending in .yaml or .json is enough.
-decided_by: Run gputui on the node, where it can read /etc/cdi and /var/run/cdi.
+decided_by: Pass --via, or press o in the app, so that gputui can read /etc/cdi and /var/run/cdi.
 prevent: Keep backups outside the spec folders.
 signatures:
   conflicting:

@@ -5,7 +5,7 @@ what: >-
   A CDI spec lists the devices and libraries that a GPU container needs. One under /var/run/cdi is gone
   after a reboot, unless something writes it again.
 look_alikes: Two specs that define the same device give the same error.
-decided_by: Run gputui on the node, where it can read /etc/cdi and /var/run/cdi.
+decided_by: Pass --via, or press o in the app, so that gputui can read /etc/cdi and /var/run/cdi.
 prevent: Keep the spec in /etc/cdi, or enable nvidia-cdi-refresh.service.
 signatures:
   empty-spec:

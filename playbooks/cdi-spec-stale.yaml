@@ -5,7 +5,7 @@ what: >-
   A spec names libraries by their version and GPUs by their UUID. After a driver upgrade, a MIG change or a
   GPU swap, containers that use it cannot be created.
 look_alikes: '"failed to generate spec" is about the OCI spec, and has nothing to do with CDI.'
-decided_by: Run gputui on the node, where it can compare the spec with the driver's files.
+decided_by: Pass --via, or press o in the app, so that gputui can compare the spec with the driver's files.
 prevent: From toolkit 1.18, nvidia-cdi-refresh.service rewrites the spec after driver upgrades, though not after MIG changes.
 signatures:
   mount-fails:

@@ -7,7 +7,7 @@ what: >-
 look_alikes: >-
   Lost device access gives the same Unknown Error, but only in containers that worked before, and a restart
   helps. Here a new container fails too.
-decided_by: Run gputui on the node, where it can ask the toolkit's low-level runtime for its version.
+decided_by: Pass --via, or press o in the app, so that gputui can ask the toolkit's low-level runtime for its version.
 prevent: Toolkit 1.18.1 or later injects through CDI, which works with every crun.
 signatures:
   denied:

@@ -9,7 +9,7 @@ what: >-
 look_alikes: >-
   After a real Xid, the plugin also withdraws GPUs, but a restart would advertise a faulty GPU again. With
   crun 1.18 or later, containers never had access, and a restart does not help.
-decided_by: Run gputui on the node, to see whether its GPUs answer and which OCI runtime it uses.
+decided_by: Pass --via, or press o in the app, so that gputui can see whether its GPUs answer and which OCI runtime it uses.
 prevent: Inject devices through CDI, or pass device specs from a privileged plugin.
 signatures:
   marked-unhealthy:

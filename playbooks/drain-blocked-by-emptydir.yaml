@@ -5,7 +5,7 @@ what: >-
   Before it swaps the driver, the driver manager evicts the pods that hold GPUs. It refuses to evict a pod
   with an emptyDir volume, whose data would be lost, and starts over.
 look_alikes: If the host has a driver of its own, the drain is needless and the driver container is the fault.
-decided_by: Run gputui on the node, to see whether the host has a driver of its own.
+decided_by: Pass --via, or press o in the app, so that gputui can see whether the host has a driver of its own.
 prevent: Decide in the upgrade policy whether emptyDir data may be dropped.
 rules:
   - {when: [local-storage, no-host-driver], confidence: confirmed}

@@ -3,7 +3,7 @@ link: driver
 summary: The driver container cannot unload its old driver, which is still in use.
 what: A workload, a host process or another kernel module holds the modules that the container has to replace.
 look_alikes: With a driver installed on the host, the container should not be running at all.
-decided_by: Run gputui on the node, to see whether the host has a driver of its own.
+decided_by: Pass --via, or press o in the app, so that gputui can see whether the host has a driver of its own.
 prevent: Let the upgrade controller replace driver pods, instead of deleting them by hand.
 rules:
   - {when: [cannot-unload, no-host-driver], confidence: confirmed}

@@ -3,7 +3,7 @@ link: driver
 summary: The node has GPUs, but no NVIDIA driver is loaded.
 what: No driver is loaded on the host, and no driver container is set up to load one.
 look_alikes: A driver that is installed but refuses to load says why in the kernel log.
-decided_by: Run gputui on the node, where it can read the loaded modules.
+decided_by: Pass --via, or press o in the app, so that gputui can read the loaded modules.
 prevent: Use a GPU machine image, and DKMS so that the module follows kernel upgrades.
 signatures:
   no-module:

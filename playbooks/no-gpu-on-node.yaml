@@ -3,7 +3,7 @@ link: gpus
 summary: GPU software fails on a node that has no NVIDIA GPU.
 what: The static manifest runs the plugin on every node, and from 0.18.0 it crashes where there is no GPU.
 look_alikes: On a GPU node, the same errors mean that the driver is missing or does not reach the container.
-decided_by: Run gputui on the node, where it can read the PCI bus.
+decided_by: Pass --via, or press o in the app, so that gputui can read the PCI bus.
 prevent: Give the stack's DaemonSets a node selector for GPU nodes.
 signatures:
   none-found:

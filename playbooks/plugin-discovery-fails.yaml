@@ -8,7 +8,7 @@ what: >-
 look_alikes: >-
   A plugin that does not run under the NVIDIA runtime logs the same. There, the nvml strategy only changes
   the error.
-decided_by: Run gputui on the node, where it can see the engine's default runtime.
+decided_by: Pass --via, or press o in the app, so that gputui can see the engine's default runtime.
 prevent: Run plugin 0.18 with toolkit 1.18.1 or later.
 signatures:
   auto-fails:

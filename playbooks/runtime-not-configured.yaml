@@ -5,7 +5,7 @@ what: >-
   The NVIDIA runtime puts the driver's libraries and devices into containers. It was never added to this
   engine, or was added to another engine on the same host, or to a file that is generated anew.
 look_alikes: While the operator's driver or toolkit pod is not up, the runtime is missing only for that reason.
-decided_by: Run gputui on the node, where it can read the engine's configuration.
+decided_by: Pass --via, or press o in the app, so that gputui can read the engine's configuration.
 prevent: Configure the engine in the machine image, at its template where the file is generated.
 signatures:
   docker-has-none:

@@ -7,7 +7,7 @@ what: >-
 look_alikes: >-
   The log is that of failed discovery, but DEVICE_DISCOVERY_STRATEGY=nvml would only change the error to
   ERROR_LIBRARY_NOT_FOUND.
-decided_by: Run gputui on the node, where it can see the engine's default runtime.
+decided_by: Pass --via, or press o in the app, so that gputui can see the engine's default runtime.
 prevent: Make the NVIDIA runtime the default, or name its RuntimeClass in every GPU pod.
 rules:
   - {when: [no-library, plugin-not-under-nvidia, nvidia-runtime-present], unless: [plugin-works], confidence: confirmed}

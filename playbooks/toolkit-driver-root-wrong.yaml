@@ -3,7 +3,7 @@ link: toolkit
 summary: The toolkit looks for the driver where it is not.
 what: Its `root` must be / for a driver on the host, and /run/nvidia/driver for one in a container.
 look_alikes: With no driver at all, the hook fails with the same words.
-decided_by: Run gputui on the node, where it can see where the driver is.
+decided_by: Pass --via, or press o in the app, so that gputui can see where the driver is.
 prevent: Restart the toolkit pod after moving between a host and a container driver.
 rules:
   - {when: [hook-finds-no-library, toolkit-root-wrong], confidence: confirmed}

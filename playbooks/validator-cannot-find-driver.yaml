@@ -3,7 +3,7 @@ link: validator
 summary: The host's driver works, but the validator does not find it.
 what: The validator looks for /usr/bin/nvidia-smi on the host, and then under its driver folder. Talos, GKE and NixOS keep the driver elsewhere.
 look_alikes: The same lines repeat, harmlessly, while a driver container is still starting.
-decided_by: Run gputui on the node, to see whether its driver works and where it lies.
+decided_by: Pass --via, or press o in the app, so that gputui can see whether its driver works and where it lies.
 prevent: Set `hostPaths.driverInstallDir` when you install the operator on such a system.
 rules:
   - {when: [validator-finds-no-driver, host-gpus-work, driver-off-standard-paths], confidence: confirmed}

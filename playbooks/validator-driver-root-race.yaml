@@ -5,7 +5,7 @@ what: >-
   After a reboot or a MIG change, operands could start before the validator had recorded that the driver is
   on the host. They then took /run/nvidia/driver as the driver root, where there are no devices.
 look_alikes: '"failed to generate spec" is about the OCI spec. Regenerating CDI specs does nothing for it.'
-decided_by: Run gputui on the node, to see whether the host has a driver of its own.
+decided_by: Pass --via, or press o in the app, so that gputui can see whether the host has a driver of its own.
 prevent: GPU Operator 23.3.0 ends this race.
 signatures:
   wrong-root:

@@ -34,15 +34,23 @@ def demo(scenario: str) -> None:
       unlabelled  tainted  left-paused  upgrade-failed  no-runtime-class
       wrong-containerd  wrong-driver-root  no-cgroups  unread-drop-in
       cgroup-mismatch  memory-limit  fabric-manager  gpu-replaced
+
+    Or a new node, for `gputui setup`: setup, setup-bare or setup-join.
     """
     import tempfile
 
+    from gputui.demo.new_nodes import NEW_NODES
     from gputui.demo.scenarios import SCENARIOS, simulate, world_of
+    from gputui.repair.plan import Request
+    from gputui.repair.setup_choices import REMEDY
     from gputui.session import Session
     from gputui.sources.clock import Clock
 
-    if scenario not in SCENARIOS:
-        raise GputuiError(f"there is no scenario {scenario}; choose from {', '.join(SCENARIOS)}")
+    if scenario not in SCENARIOS | NEW_NODES:
+        raise GputuiError(f"there is no scenario {scenario}; choose from {', '.join(SCENARIOS | NEW_NODES)}")
     read_only = bool(options.setting("read_only"))
     with tempfile.TemporaryDirectory(prefix="gputui-demo-") as folder:
-        tui.open_app(lambda: Session(world_of(simulate(scenario, Clock()), Path(folder), read_only), demo=scenario))
+        tui.open_app(
+            lambda: Session(world_of(simulate(scenario, Clock()), Path(folder), read_only), demo=scenario),
+            Request(REMEDY, "") if scenario in NEW_NODES else None,
+        )

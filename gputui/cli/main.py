@@ -17,6 +17,7 @@ from gputui.cli import (
     options,
     playbooks,
     rollback,
+    setup,
     timeline,
     tui,
 )
@@ -64,5 +65,6 @@ for command in (
     compare.compare,
     gpus.gpus,
     timeline.timeline,
+    setup.setup,
 ):
     main.add_command(command)

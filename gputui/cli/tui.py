@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from gputui.errors import GputuiError
 
 if TYPE_CHECKING:
+    from gputui.repair.plan import Request
     from gputui.viewing import Viewer
 
 
-def open_app(connect: Callable[[], "Viewer"]) -> None:
+def open_app(connect: Callable[[], "Viewer"], setup: "Request | None" = None) -> None:
     if not sys.stdin.isatty() and sys.stdout.isatty():
         # Standard input held the evidence, so the keys come from the terminal itself.
         with suppress(OSError):
@@ -21,4 +22,4 @@ def open_app(connect: Callable[[], "Viewer"]) -> None:
         raise GputuiError("the app needs a terminal; over SSH, pass -t, and in scripts, use `gputui diagnose`")
     from gputui.ui.app import run_app
 
-    sys.exit(run_app(connect))
+    sys.exit(run_app(connect, setup))

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gputui.demo import exporter, incidents, manifests, misconfigurations
+from gputui.demo.helm import DemoHelm
+from gputui.demo.new_nodes import NEW_NODES
 from gputui.demo.remote import simulation_hosts
 from gputui.demo.simulation import Simulation
 from gputui.demo.stage import INCIDENT_AGE, LOCAL
@@ -42,6 +44,8 @@ SCENARIOS: dict[str, Callable[[Clock], Simulation]] = {
 
 
 def simulate(scenario: str, clock: Clock) -> Simulation:
+    if scenario in NEW_NODES:
+        return NEW_NODES[scenario](clock)
     simulation = SCENARIOS[scenario](clock)
     simulation.settle(INCIDENT_AGE)
     simulation.workloads.append(manifests.workload("reranker", 2))
@@ -54,4 +58,4 @@ def world_of(simulation: Simulation, state_folder: Path, read_only: bool = False
     collector = Collector(
         simulation.cluster, simulation.machines[LOCAL], simulation.clock, simulation_hosts(simulation)
     )
-    return World(collector, state_folder, f"root@{LOCAL}", read_only, steady_for=2)
+    return World(collector, state_folder, f"root@{LOCAL}", read_only, steady_for=2, helm=DemoHelm(simulation))

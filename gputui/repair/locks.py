@@ -13,9 +13,9 @@ from gputui.evidence.objects import Ref
 from gputui.repair.edits import Edit, json_patch
 from gputui.repair.journal import Journal
 from gputui.repair.plan import Check, Plan
-from gputui.repair.steps.objects import OURS, PatchObject, unless_changed
+from gputui.repair.steps.objects import PatchObject, unless_changed
 from gputui.repair.world import World
-from gputui.sources.cluster import ClusterError, Json
+from gputui.sources.cluster import OURS, ClusterError, Json
 
 LEASE_NAMESPACE = "kube-system"
 LEASE_SECONDS = 60

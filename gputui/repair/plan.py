@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from gputui.evidence.objects import Ref
+from gputui.repair.setup_choices import Choices
 from gputui.repair.steps.base import Loss, Step
 from gputui.repair.steps.objects import CreateObject, PatchObject
 from gputui.sources.host import Route
@@ -29,6 +30,7 @@ class Request(Struct, frozen=True, omit_defaults=True):
     also_for: tuple[str, ...] = ()
     # Nodes that were asked for too, and whose guards expect nothing of it.
     left_out: tuple[str, ...] = ()
+    setup: Choices = Choices()
 
 
 class Check(Struct, frozen=True):

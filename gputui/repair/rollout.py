@@ -7,6 +7,7 @@ from gputui.evidence.text import count, some
 from gputui.repair import proofs
 from gputui.repair.plan import Plan
 from gputui.repair.steps.base import Run, StepFailed
+from gputui.repair.steps.objects import PatchObject
 from gputui.repair.world import look_at
 from gputui.stack.configs import dig
 from gputui.stack.fleet import Fleet
@@ -31,7 +32,7 @@ class Rollout:
 
     @property
     def reaches_others(self) -> bool:
-        rolls = any(ref.kind in ("DaemonSet", "ClusterPolicy") for ref in self._plan.shared_objects)
+        rolls = any(isinstance(step, PatchObject) and step.ref.kind != "Node" for step in self._plan.steps)
         return rolls or bool(self._plan.request.also_for or self._plan.request.left_out)
 
     def _count_old_pods(self, fleet: Fleet) -> None:

@@ -7,6 +7,7 @@ from gputui.evidence.snapshot import Evidence
 from gputui.sources.clock import Clock
 from gputui.sources.cluster import Cluster, ClusterError
 from gputui.sources.collector import Collector
+from gputui.sources.helm import Helm
 from gputui.sources.host import Host, Unreachable
 from gputui.stack.fleet import Fleet
 
@@ -19,6 +20,7 @@ class World:
     read_only: bool = False
     # How long a proof must keep holding. The kubelet reports a node's resources every 10 seconds.
     steady_for: float = 12
+    helm: Helm | None = None
     # A node, and the way to its host as it was when the work on that node began.
     bound: tuple[str, Host] | None = None
 

@@ -40,7 +40,7 @@ _IMAGES = {
     "dra-driver-nvidia-gpu": Role.DRA_DRIVER,
     "dcgm-exporter": Role.EXPORTER,
 }
-_PLUGIN_IMAGE_TOOLS = ("config-manager", "gpu-feature-discovery", "mps-control-daemon")
+_PLUGIN_IMAGE_TOOLS = ("config-manager", "gpu-feature-discovery", "mps-control-daemon", "nvidia-smi")
 
 
 def _role_of_container(container: Container) -> Role | None:

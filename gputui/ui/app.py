@@ -14,6 +14,7 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 
 from gputui.diagnosis.findings import Finding
+from gputui.errors import Blocked
 from gputui.repair.assessment import Assessment
 from gputui.repair.fleet.plan import AnyPreview, FleetPreview, FleetRequest
 from gputui.repair.plan import Request
@@ -32,6 +33,7 @@ from gputui.ui.screens.plan import PlanScreen, Subject
 from gputui.ui.screens.progress import ProgressScreen
 from gputui.ui.screens.reach import ReachScreen
 from gputui.ui.screens.remedies import RemediesScreen
+from gputui.ui.screens.setup import SetupScreen
 from gputui.viewing import Viewer, Watcher
 
 
@@ -48,8 +50,10 @@ class GputuiApp(App[None]):
         Binding("ctrl+r", "refresh", show=False),
     ]
 
-    def __init__(self, connect: Callable[[], Viewer]) -> None:
+    def __init__(self, connect: Callable[[], Viewer], setup: Request | None = None) -> None:
+        """With `setup`, it opens on that checklist."""
         super().__init__()
+        self._setup = setup
         self._connect = connect
         self._monitor: Watcher | None = None
         self._latest: tuple[Assessment, Reading] | None = None
@@ -69,6 +73,8 @@ class GputuiApp(App[None]):
         return FleetScreen()
 
     def on_mount(self) -> None:
+        if self._setup:
+            self.push_screen(SetupScreen(self._setup))
         threading.Thread(target=self._observe, daemon=True).start()
         if not self.is_headless:
             # Not the loop's own handlers, which end with it: a repair may outlive the loop.
@@ -94,6 +100,9 @@ class GputuiApp(App[None]):
     def _observe(self) -> None:
         try:
             self.session = self._connect()
+            if self._setup and self._setup.node and isinstance(self.session, Session):
+                with suppress(Blocked):  # The checklist then says that the host was not read.
+                    self.session.reach.as_told([self._setup.node])
             self.reminders = self.session.reminders()
             self._monitor = self.session.monitor(self._publish)
             self._monitor.run()
@@ -223,8 +232,8 @@ class GputuiApp(App[None]):
         self.push_screen(HelpScreen())
 
 
-def run_app(connect: Callable[[], Viewer]) -> int:
-    app = GputuiApp(connect)
+def run_app(connect: Callable[[], Viewer], setup: Request | None = None) -> int:
+    app = GputuiApp(connect, setup)
     try:
         app.run()
     finally:

@@ -35,7 +35,8 @@ def test_exit_status(case, arguments, status):
 def test_json_has_the_public_fields():
     report = json.loads(diagnose("core/unhealthy-after-daemon-reload", "-o", "json").stdout)
 
-    (finding,) = report["findings"]
+    finding, risk = report["findings"]
+    assert (risk["cause"], risk["severity"]) == ("device-access-at-risk", "info")
     assert report["version"] == 1
     assert report["nodes"] == {"ml-iad-24": "broken", "ml-iad-25": "healthy"}
     assert (finding["severity"], finding["confidence"]) == ("critical", "confirmed")
@@ -48,7 +49,7 @@ def test_a_pending_pod_is_traced_to_the_broken_node_and_the_holders():
     done = diagnose("core/unhealthy-after-daemon-reload", "--pod", "inference/reranker-775c75fdfb-s5qwb", "-o", "json")
 
     report = json.loads(done.stdout)
-    assert [finding["cause"] for finding in report["findings"]] == ["device-access-lost"]
+    assert [finding["cause"] for finding in report["findings"]] == ["device-access-lost", "device-access-at-risk"]
     assert report["pod"]["holders"]["ml-iad-25"] == ["inference/ocr-batch-88978d5cd9-vpmck (1)"]
 
 

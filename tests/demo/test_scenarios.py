@@ -41,6 +41,8 @@ ALSO_HEALED_BY = {
     "discovery": {"pin-plugin-version"},
     "runtime-not-used": {"set-runtime-class"},
     "gpu-replaced": {"drain-node"},
+    **{name: {"set-up-node"} for name in ("unlabelled", "tainted", "no-runtime-class")},
+    "unread-drop-in": {"configure-runtime", "set-up-node"},
 }
 
 

@@ -44,5 +44,5 @@ def test_a_pending_pod_is_told_who_holds_the_gpus(lab):
 
     report = diagnosis(lab, "--pod", "default/both")
 
-    assert [finding["cause"] for finding in report["findings"]] == ["gpus-all-allocated"]
+    assert [each["cause"] for each in report["findings"] if each["severity"] != "info"] == ["gpus-all-allocated"]
     assert report["pod"]["holders"][lab.node][0].startswith("default/trainer-")

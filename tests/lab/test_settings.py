@@ -9,7 +9,7 @@ from tests.lab.test_remedies import assert_recovered
 
 
 def causes(lab):
-    return [finding["cause"] for finding in diagnosis(lab)["findings"]]
+    return [finding["cause"] for finding in diagnosis(lab)["findings"] if finding["severity"] != "info"]
 
 
 def test_label_node_and_tolerate_taint(lab):

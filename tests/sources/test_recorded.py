@@ -26,7 +26,8 @@ def run(source, content=None):
 
 
 def findings(source="-", content=None):
-    return [(each["cause"], each["nodes"]) for each in json.loads(run(source, content).stdout)["findings"]]
+    found = json.loads(run(source, content).stdout)["findings"]
+    return [(each["cause"], each["nodes"]) for each in found if each["severity"] != "info"]
 
 
 def as_json(text):

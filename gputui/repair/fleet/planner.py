@@ -35,6 +35,10 @@ def _shared_change(part: Preview) -> list[Step]:
     return [step for step in part.plan.steps if isinstance(step, PatchObject | CreateObject) and step.ref in shared]
 
 
+def _changes_own_node(part: Preview) -> bool:
+    return any(step.on_host or (isinstance(step, PatchObject) and step.ref.kind == "Node") for step in part.plan.steps)
+
+
 def _has_failed(part: RunLog) -> bool:
     """One that succeeded and was then rolled back was not wanted."""
     judged = part.passes[0].judged
@@ -112,8 +116,12 @@ class FleetPlanner:
         shared = [part for part in whole.parts if part.plan.shared_objects]
         if not shared:
             return whole
+        first, why = shared[0].nodes[0], ""
         if unlike := [part.nodes[0] for part in whole.parts if _shared_change(part) != _shared_change(shared[0])]:
-            why = f"{some(unlike)} calls for another change than {shared[0].nodes[0]}; repair them apart"
+            why = f"{some(unlike)} calls for another change than {first}; repair them apart"
+        elif any(_changes_own_node(part) for part in whole.parts[1:]):
+            why = f"each node needs changes of its own besides; repair {first} alone first, and then the rest"
+        if why:
             return replace_field(whole, blockers=[Check("One change serves all", "blocked", why)])
         return self._once_for_all(whole)
 

@@ -32,7 +32,7 @@ def _has_own_driver(views: list[NodeView]) -> Check:
     names = some([view.name for view in lacking])
     if all(view.host_seen for view in lacking):
         return Check(name, "blocked", f"{names} has no working driver outside the container")
-    return Check(name, "blocked", f"there is no proof of one on {names}; run gputui there")
+    return Check(name, "blocked", f"there is no proof of one on {names}; pass --via to look for it")
 
 
 def _handover(view: NodeView) -> list[Step]:

@@ -11,9 +11,8 @@ from gputui.repair.diffs import object_diff
 from gputui.repair.edits import Edit, lookup
 from gputui.repair.steps.base import Rebase, Rehearsal, Run, Step, StepFailed
 from gputui.repair.world import World
-from gputui.sources.cluster import FIELD_MANAGER, ClusterError, Json, JsonPatch
+from gputui.sources.cluster import FIELD_MANAGER, OURS, ClusterError, Json, JsonPatch
 
-OURS = {"app.kubernetes.io/managed-by": "gputui"}
 UNSCHEDULABLE = ("spec", "unschedulable")
 CORDON_REASON = ("metadata", "annotations", "gputui/cordon-reason")
 
@@ -149,6 +148,8 @@ class Cordon(PatchObject, frozen=True, kw_only=True):
 class CreateObject(Step, frozen=True, kw_only=True):
     ref: Ref
     fields: Json
+    # An equal object that is there already will do, and a rollback then leaves it.
+    reusable: bool = False
 
     @property
     def body(self) -> Json:
@@ -156,6 +157,8 @@ class CreateObject(Step, frozen=True, kw_only=True):
         return {"metadata": {"name": self.ref.name, "labels": OURS} | namespace} | self.fields
 
     def rehearse(self, world: World) -> Rehearsal:
+        if self.reusable and (current := world.cluster.get(self.ref)) and self.fields.items() <= current.items():
+            return Rehearsal(None)
         created = world.cluster.create(self.ref, self.body, dry_run=True)
         if not world.cluster.may("delete", self.ref):
             raise StepFailed(f"you may create {self.ref}, but not delete it again")

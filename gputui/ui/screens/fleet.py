@@ -13,11 +13,14 @@ from textual.widgets import Input, Static
 from gputui.diagnosis.findings import Finding
 from gputui.diagnosis.verdict import Verdict
 from gputui.repair.assessment import Assessment
+from gputui.repair.plan import Request
+from gputui.repair.setup_choices import REMEDY
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.base import LiveScreen
 from gputui.ui.screens.compare import CompareScreen
 from gputui.ui.screens.holders import HoldersScreen
 from gputui.ui.screens.pods import PodsScreen
+from gputui.ui.screens.setup import SetupScreen
 from gputui.ui.screens.timeline import TimelineScreen
 from gputui.ui.widgets import panels
 from gputui.ui.widgets.choices import FindingList, hanging, host_offer
@@ -39,6 +42,7 @@ class FleetScreen(LiveScreen):
         Binding("v", "gpus", "GPUs"),
         Binding("d", "differences", show=False),
         Binding("t", "timeline", show=False),
+        Binding("s", "setup", "setup", show=False),
         Binding("slash", "filter", "filter", key_display="/"),
         Binding("escape", "back", show=False),
     ]
@@ -55,8 +59,8 @@ class FleetScreen(LiveScreen):
     def content(self) -> ComposeResult:
         self._findings.display = self._filter.display = False
         yield Static(id="reminders")
-        yield self._findings
         yield Static(mark("waiting", "Connecting…"), id="all-clear", classes="panel")
+        yield self._findings
         yield self._table
         with VerticalScroll(id="not-seen", classes="panel") as scroll:
             scroll.border_title, scroll.display = "Not seen", False
@@ -71,7 +75,7 @@ class FleetScreen(LiveScreen):
 
     def _all_clear(self, assessment: Assessment) -> RenderableType:
         reading, gaps = self.gputui.reading, assessment.diagnosis.not_seen
-        if assessment.diagnosis.findings:
+        if assessment.diagnosis.problems:
             return text("No finding matches the filter.", "dim")
         if reading is None or reading.scanning:
             return mark("waiting", "Scanning…")
@@ -114,7 +118,11 @@ class FleetScreen(LiveScreen):
         findings = [f for f in assessment.diagnosis.findings if f.cause not in early]
         self._findings.sync([f for f in findings if not wanted or any(name in rows for name in f.nodes)])
         all_clear = self.query_one("#all-clear", Static)
-        all_clear.display, all_clear.border_title = not self._findings.items, "Findings"
+        # Latent risks must not hide whether the cluster is well, or whether it still answers.
+        urgent = any(finding.severity != "info" for finding in self._findings.items)
+        cleared = not urgent and not all_clear.display and self._findings.has_focus
+        self._findings.border_title = "Findings" if urgent else "Risks"
+        all_clear.display, all_clear.border_title = not urgent, "Findings"
         all_clear.update(Group(mark("waiting", "Scanning…") if early else self._all_clear(assessment)))
 
         gaps = [(mark("unknown"), text(f"{g.what}: {g.why}. {g.how}")) for g in assessment.diagnosis.not_seen]
@@ -129,8 +137,8 @@ class FleetScreen(LiveScreen):
         reminders.update(Group(*notices))
         if not self._user_has_moved and self._findings.items:
             self._findings.highlighted = 0
-        if not self._user_has_moved or not (self.focused and self.focused.display):
-            (self._findings if self._findings.items else self._table).focus()
+        if cleared or not self._user_has_moved or not (self.focused and self.focused.display):
+            (self._findings if urgent else self._table).focus()
 
     def _selection(self) -> tuple[list[str], Finding | None]:
         """Marked nodes go before the cursor. They have a finding only if it is the worst of each."""
@@ -201,6 +209,9 @@ class FleetScreen(LiveScreen):
     def action_timeline(self) -> None:
         if nodes := self.subjects():
             self.app.push_screen(TimelineScreen(nodes[0]))
+
+    def action_setup(self) -> None:
+        self.app.push_screen(SetupScreen(Request(REMEDY, next(iter(self.subjects()), ""))))
 
     def action_filter(self) -> None:
         self._user_has_moved = self._filter.display = True

@@ -18,6 +18,7 @@ _KEYS = {
     "p": "GPU pods that wait or fail, why, and who holds the GPUs",
     "v": "Live GPUs: who holds them, and which are idle",
     "d, t": "How the node differs from a peer; what changed on it, and when",
+    "s": "The node's setup checklist. There, f previews what is missing",
     "/": "Filter by node, state or cause",
     "h": "History. There, u rolls a run back and c resumes one",
     "ctrl+r": "Read the host and the logs again",

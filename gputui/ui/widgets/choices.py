@@ -29,7 +29,7 @@ def hanging(*rows: tuple[RenderableType, ...]) -> Table:
 
 def host_offer(finding: Finding, unread: list[str]) -> list[Text]:
     """For a finding that the cluster alone leaves in doubt."""
-    if finding.confidence == "confirmed" or not (unread and finding.nodes):
+    if finding.confidence == "confirmed" or finding.severity == "info" or not (unread and finding.nodes):
         return []
     return [mark("unknown", f"The host would decide this. Press o to read that of {some(unread, 3)}.")]
 
