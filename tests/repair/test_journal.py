@@ -10,6 +10,7 @@ from typing import get_args
 import pytest
 
 from gputui.errors import Blocked, GputuiError
+from gputui.repair.fleet.journal import History
 from gputui.repair.journal import Journal, RunWriter
 from gputui.repair.steps import AnyStep
 from gputui.reports import runs
@@ -112,3 +113,12 @@ def test_a_stored_interrupted_run_can_still_be_undone(demo):
 
     assert world.roll_back(log.id).outcome == "rolled back"
     assert b"550.163.01" in world.host.load("/etc/cdi/nvidia.yaml").content
+
+
+def test_stored_fleet_runs_and_setups_still_open():
+    setup, fleet = History(STORED / "version-1-fleet-and-setup").runs()
+
+    assert (setup.state, setup.passes[0].plan.request.setup.time_slices) == ("rolled back", 2)
+    assert (fleet.state, list(fleet.latest)) == ("fixed", ["gpu-2", "gpu-1"])
+    assert fleet.parts[0].passes[0].plan.route.ssh_to == "ubuntu@{address}"
+    assert all(list(runs.story(log)) for log in (setup, fleet))
