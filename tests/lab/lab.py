@@ -40,6 +40,8 @@ class Lab:
     guest_kubeconfig = f"{KUBECONFIGS}/guest.conf"
 
     def __enter__(self) -> "Lab":
+        # The lab sees the checkout read-only, and would compile gputui anew at each command, as no install does.
+        subprocess.run([sys.executable, "-m", "compileall", "-q", REPO / "gputui"], env=NODE_ENV, check=True)
         self._boot_log = tempfile.TemporaryFile("w+")
         # The lab lives while this end of its standard input is open, so it cannot outlive us.
         self._sandbox = subprocess.Popen(
