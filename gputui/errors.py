@@ -12,3 +12,6 @@ class GputuiError(Exception):
 
 class Blocked(GputuiError):
     """A repair may not start. Nothing was changed."""
+
+
+READ_ONLY = "gputui is read-only here, by --read-only or by read_only_contexts in its config"

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from msgspec.structs import asdict, replace
 
-from gputui.errors import Blocked, GputuiError
+from gputui.errors import READ_ONLY, Blocked, GputuiError
 from gputui.repair.fleet.journal import AnyLog, FleetLog
 from gputui.repair.world import World
 from gputui.sources.collector import HOST_READERS
@@ -21,7 +21,7 @@ class Reach:
 
     def _open(self, nodes: Collection[str], route: Route) -> dict[str, Host]:
         if route.via == "pod" and self._world.read_only:
-            raise Blocked("a helper pod is a change, and gputui was started with --read-only; use --via ssh")
+            raise Blocked(f"a helper pod is a change, and {READ_ONLY}; use --via ssh")
         return {node: self._remotes.reach(node, route) for node in nodes if route.via}
 
     def as_told(self, nodes: Collection[str]) -> None:

@@ -4,10 +4,13 @@ import getpass
 import os
 import socket
 from collections.abc import Callable, Collection
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from gputui.errors import Blocked, GputuiError
+from msgspec.structs import replace
+
+from gputui.errors import READ_ONLY, Blocked, GputuiError
 from gputui.evidence.snapshot import Evidence, Gap, LogKey
 from gputui.evidence.text import some
 from gputui.reaching import Reach
@@ -53,6 +56,8 @@ class Session(Viewer):
 
     # The terminal is free for a password.
     may_prompt = False
+    # A session on another of the `contexts`. Its caller closes it.
+    switched: Callable[[str], "Session"]
 
     def __init__(self, world: World, demo: str | None = None, route: Route | None = None) -> None:
         self.world = world
@@ -65,8 +70,13 @@ class Session(Viewer):
         self.meter: LiveMeter = LiveMeter(world.collector)
 
     @classmethod
-    def connect(cls, kubeconfig: str | None, context: str | None, read_only: bool, route: Route) -> "Session":
-        """Never fails for want of a cluster: the local host may still have something to show."""
+    def connect(
+        cls, kubeconfig: str | None, context: str | None, read_only: bool, route: Route, guarded: Collection[str] = ()
+    ) -> "Session":
+        """Never fails for want of a cluster: the local host may still have something to show.
+
+        A context that matches one of the `guarded` patterns is read-only.
+        """
         from gputui.sources.kube_api import KubeApi  # Slow to import, and the demo does without.
         from gputui.sources.remote.opening import Opener
 
@@ -83,7 +93,13 @@ class Session(Viewer):
         opener = Opener(cluster if isinstance(cluster, KubeApi) else None, who)
         collector = Collector(cluster, LocalHost(), Clock(), opener)
         helm = LocalHelm(kubeconfig, collector.context)
-        return cls(World(collector, state_folder(), who, read_only, helm=helm), route=route)
+        is_guarded = any(fnmatchcase(collector.context, pattern) for pattern in guarded)
+        session = cls(World(collector, state_folder(), who, read_only or is_guarded, helm=helm), route=route)
+        session.contexts = cluster.contexts if isinstance(cluster, KubeApi) else ()
+        # Consent to helper pods was given for this cluster alone.
+        elsewhere = replace(route, via="") if route.via == "pod" else route
+        session.switched = lambda name: cls.connect(kubeconfig, name, read_only, elsewhere, guarded)
+        return session
 
     def close(self) -> None:
         self.world.collector.remotes.close()
@@ -188,7 +204,7 @@ class Session(Viewer):
 
     def abandon(self, run: str) -> None:
         if self.read_only:
-            raise Blocked("gputui was started with --read-only")
+            raise Blocked(READ_ONLY)
         abandon(self.journal.find(run), self.world.who, self.world.clock.now())
 
     def preview_rollback(self, run: str) -> AnyPreview:

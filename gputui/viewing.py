@@ -38,6 +38,8 @@ class Watcher(Protocol):
 
 class Viewer:
     context = ""
+    # All that the kubeconfig names.
+    contexts: tuple[str, ...] = ()
     demo: str | None = None
     read_only = True
     clock = Clock()

@@ -2,7 +2,7 @@
 
 import click
 
-from gputui.cli import options
+from gputui.cli import connecting, options
 
 
 @click.command()
@@ -17,7 +17,7 @@ def abandon(run: str, yes: bool) -> None:
     from gputui.cli.conduct import confirm
     from gputui.repair.abandonment import left_behind
 
-    session = options.connector()()
+    session = connecting.connector()()
     log = session.journal.find(run)
     for line in left_behind(log):
         click.echo(f"May stay in effect: {line}")

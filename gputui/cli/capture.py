@@ -4,7 +4,7 @@ import os
 
 import click
 
-from gputui.cli import options
+from gputui.cli import connecting, options
 from gputui.errors import GputuiError
 
 
@@ -21,7 +21,7 @@ def capture(file: str | None, nodes: tuple[str, ...]) -> None:
     from gputui.repair.diffs import as_yaml
     from gputui.reports.layout import json_text
 
-    document = options.connector()().capture(nodes)
+    document = connecting.connector()().capture(nodes)
     file = file or f"gputui-capture-{document['taken'][:19].replace(':', '')}.json"
     text = as_yaml(document) if file.endswith((".yaml", ".yml")) else json_text(document) + "\n"
     if file == "-":

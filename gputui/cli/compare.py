@@ -2,7 +2,7 @@
 
 import click
 
-from gputui.cli import options
+from gputui.cli import connecting, options
 
 
 @click.command()
@@ -18,5 +18,5 @@ def compare(node: str, peer: str | None, everything: bool, output: str) -> None:
     from gputui.reports.changes import comparison_text
     from gputui.reports.layout import json_text
 
-    comparison = options.viewer()().compare(node, peer)
+    comparison = connecting.viewer()().compare(node, peer)
     click.echo(json_text(comparison) if output == "json" else comparison_text(comparison, everything))

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from gputui.cli import options
+from gputui.cli import connecting, options
 
 
 @click.command()
@@ -23,7 +23,7 @@ def diagnose(node: str | None, pod: str | None, output: str) -> None:
 
     if node and pod:
         raise click.UsageError("Give --node or --pod, not both.")
-    session = options.viewer()()
+    session = connecting.viewer()()
     assessment = session.diagnose_pod(pod) if pod else session.diagnose(node)
     for reminder in session.reminders():
         click.echo(reminder, err=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from gputui.cli import options
+from gputui.cli import connecting, options
 
 
 class _ListsRemedies(click.Command):
@@ -68,7 +68,7 @@ def fix(
 
     if not nodes and selector is None:
         raise click.UsageError("Give --node or --selector.")
-    session = options.connector()()
+    session = connecting.connector()()
     chosen = session.chosen(nodes, selector)
     one = len(chosen) == 1 and selector is None
     if remedy is None:

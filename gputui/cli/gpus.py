@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from gputui.cli import options
+from gputui.cli import connecting, options
 
 
 @click.command()
@@ -25,6 +25,6 @@ def gpus(node: str | None, seconds: int, output: str) -> None:
 
     if seconds and options.setting("from"):
         raise click.UsageError("A recording does not change: give --for or --from, not both.")
-    usages, evidence = options.viewer()().gpus(node, seconds)
+    usages, evidence = connecting.viewer()().gpus(node, seconds)
     click.echo(report.as_json(usages, evidence) if output == "json" else report.as_text(usages, evidence, bool(node)))
     sys.exit(options.OK if any(usage.devices for usage in usages) else options.BLOCKED)

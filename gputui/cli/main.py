@@ -8,6 +8,7 @@ from gputui.cli import (
     abandon,
     capture,
     compare,
+    connecting,
     demo,
     diagnose,
     explain,
@@ -48,7 +49,7 @@ def main(context: click.Context) -> None:
     Without a command, opens the terminal app on the current context and, if this is a GPU node, on this node.
     """
     if context.invoked_subcommand is None:
-        tui.open_app(options.viewer(may_prompt=False))
+        tui.open_app(connecting.viewer(may_prompt=False))
 
 
 for command in (

@@ -1,14 +1,9 @@
 """Options that several commands share. Heavy imports wait until a command runs, so that --help is quick."""
 
-import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
-
-if TYPE_CHECKING:
-    from gputui.session import Session
-    from gputui.viewing import Viewer
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 OK, FAILED, USAGE, BLOCKED = 0, 1, 2, 3
@@ -70,38 +65,3 @@ def approval(command: Command) -> Command:
 
 def setting(name: str) -> Any:
     return click.get_current_context().meta.get(f"gputui.{name}")
-
-
-def connector(may_prompt: bool = True) -> Callable[[], "Session"]:
-    """The TUI connects in the background, where click's context is out of reach."""
-    if setting("from"):
-        raise click.UsageError("Recorded evidence can only be looked at: this command needs the live system.")
-    context = click.get_current_context()
-    arguments = (setting("kubeconfig"), setting("context"), bool(setting("read_only")))
-    route = {name: setting(name) for name in ("via", "ssh_to", "helper_image", "helper_namespace") if setting(name)}
-
-    if may_prompt and "ssh_to" in route:
-        route.setdefault("via", "ssh")  # In the app, it only says where o leads.
-
-    def connect() -> "Session":
-        from gputui.session import Session
-        from gputui.sources.host import Route
-
-        session = Session.connect(*arguments, Route(**route))
-        session.may_prompt = may_prompt and sys.stdin.isatty()
-        context.call_on_close(session.close)
-        return session
-
-    return connect
-
-
-def viewer(may_prompt: bool = True) -> Callable[[], "Viewer"]:
-    """A file is read at once, so that its errors come before the app opens."""
-    if source := setting("from"):
-        if setting("via"):
-            raise click.UsageError("Give --from or --via, not both.")
-        from gputui.viewing import Recording
-
-        recording = Recording(source)
-        return lambda: recording
-    return connector(may_prompt)

@@ -2,7 +2,7 @@
 
 import click
 
-from gputui.cli import options
+from gputui.cli import connecting, options
 
 
 @click.command()
@@ -18,7 +18,7 @@ def rollback(run: str, **approvals: bool) -> None:
     """
     from gputui.cli.conduct import conduct
 
-    session = options.connector()()
+    session = connecting.connector()()
     conduct(session, lambda: session.preview_rollback(run), approvals)
 
 
@@ -34,5 +34,5 @@ def resume(run: str, **approvals: bool) -> None:
     """
     from gputui.cli.conduct import conduct
 
-    session = options.connector()()
+    session = connecting.connector()()
     conduct(session, lambda: session.preview_resume(run), approvals)

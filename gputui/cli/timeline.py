@@ -2,7 +2,7 @@
 
 import click
 
-from gputui.cli import options
+from gputui.cli import connecting, options
 
 
 @click.command()
@@ -16,5 +16,5 @@ def timeline(node: str, output: str) -> None:
     from gputui.reports.changes import timeline_text
     from gputui.reports.layout import json_text
 
-    found = options.viewer()().timeline(node)
+    found = connecting.viewer()().timeline(node)
     click.echo(json_text(found) if output == "json" else timeline_text(found))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from gputui.errors import Blocked, GputuiError
+from gputui.errors import READ_ONLY, Blocked, GputuiError
 from gputui.evidence.text import plain
 from gputui.repair.announce import announce
 from gputui.repair.execution import Execution, Progress, Stop, Stopped
@@ -48,7 +48,7 @@ def _stopped(writer: RunWriter, why: Exception) -> Ending:
 
 def check_approved(world: World, preview: AnyPreview, approved: Collection[str]) -> None:
     if world.read_only:
-        raise Blocked("gputui was started with --read-only")
+        raise Blocked(READ_ONLY)
     if preview.blockers:
         raise Blocked(str(preview.blockers[0]))
     if missing := sorted(preview.flags - set(approved)):

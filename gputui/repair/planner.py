@@ -7,7 +7,7 @@ from dataclasses import replace as replace_field
 
 from msgspec.structs import replace
 
-from gputui.errors import Blocked, GputuiError
+from gputui.errors import READ_ONLY, Blocked, GputuiError
 from gputui.evidence.snapshot import Evidence
 from gputui.evidence.text import plain, some
 from gputui.repair.announce import check_announcing
@@ -90,7 +90,7 @@ class Planner:
     def _rights(self, site: Site, plan: Plan) -> Iterator[Check]:
         world = self.world
         if world.read_only:
-            yield Check("Changes are allowed", "blocked", "gputui was started with --read-only")
+            yield Check("Changes are allowed", "blocked", READ_ONLY)
         for other in Journal(world.state_folder).runs():
             earlier = other.passes[0].plan if other.needs_attention and other.id != self.own_run else None
             if earlier and (earlier.request.node, earlier.node_uid) == (plan.request.node, plan.node_uid):

@@ -70,7 +70,7 @@ class KubeApi:
         self._connection = connect(kubeconfig, context)
         self._authenticating = threading.Lock()
         self._refusal: tuple[float, GputuiError] | None = None
-        self.context = self._connection.context
+        self.context, self.contexts = self._connection.context, self._connection.contexts
 
     def _authenticated(self, rejected: Connection | None) -> Connection:
         """Logs in again, once for all threads, if the credential has expired or has just been rejected."""

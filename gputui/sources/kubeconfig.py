@@ -35,6 +35,7 @@ urllib3.disable_warnings()
 @dataclass(frozen=True)
 class Connection:
     context: str
+    contexts: tuple[str, ...]
     server: str
     pool: urllib3.PoolManager
     configuration: Any
@@ -94,7 +95,10 @@ def _open(merged: Any, chosen: str) -> Connection:
         pool = RESTClientObject(configuration).pool_manager
     except ImportError:
         raise ConfigException("its SOCKS proxy needs the PySocks package") from None
-    return Connection(chosen, cluster["server"].rstrip("/"), pool, configuration, _impersonation(user), credential)
+    names = tuple(node.value["name"] for node in merged.config.value["contexts"])
+    return Connection(
+        chosen, names, cluster["server"].rstrip("/"), pool, configuration, _impersonation(user), credential
+    )
 
 
 def connect(kubeconfig: str | None, context: str | None) -> Connection:
