@@ -5,13 +5,14 @@ import os
 import socket
 from collections.abc import Callable, Collection
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from gputui.errors import READ_ONLY, Blocked, GputuiError
-from gputui.evidence.snapshot import Evidence, Gap, LogKey
+from gputui.evidence.snapshot import Gap, LogKey
 from gputui.evidence.text import some
 from gputui.reaching import Reach
 from gputui.repair.abandonment import abandon
@@ -35,6 +36,9 @@ from gputui.sources.monitor import Monitor, Reading
 from gputui.stack.fleet import Fleet
 from gputui.stack.selectors import parse_selector
 from gputui.viewing import Publish, Viewer
+
+if TYPE_CHECKING:
+    from gputui.sources.kube_api import KubeApi
 
 # Of the nodes that look unwell, how many have their hosts read when none is named.
 MOST_SUSPECTS = 20
@@ -71,20 +75,20 @@ class Session(Viewer):
 
     @classmethod
     def connect(
-        cls, kubeconfig: str | None, context: str | None, read_only: bool, route: Route, guarded: Collection[str] = ()
+        cls,
+        cluster: "KubeApi | Gap",
+        kubeconfig: str | None,
+        read_only: bool,
+        route: Route,
+        guarded: Collection[str] = (),
     ) -> "Session":
-        """Never fails for want of a cluster: the local host may still have something to show.
+        """Without a cluster, the local host may still have something to show.
 
         A context that matches one of the `guarded` patterns is read-only.
         """
-        from gputui.sources.kube_api import KubeApi  # Slow to import, and the demo does without.
+        from gputui.sources.kube_api import KubeApi, open_cluster  # Slow to import, and the demo does without.
         from gputui.sources.remote.opening import Opener
 
-        cluster: KubeApi | Gap
-        try:
-            cluster = KubeApi(kubeconfig, context)
-        except GputuiError as error:
-            cluster = Gap("the cluster", str(error), "Set KUBECONFIG, or pass --kubeconfig or --context.")
         try:
             user = os.environ.get("SUDO_USER") or getpass.getuser()
         except (KeyError, OSError):
@@ -98,25 +102,26 @@ class Session(Viewer):
         session.contexts = cluster.contexts if isinstance(cluster, KubeApi) else ()
         # Consent to helper pods was given for this cluster alone.
         elsewhere = replace(route, via="") if route.via == "pod" else route
-        session.switched = lambda name: cls.connect(kubeconfig, name, read_only, elsewhere, guarded)
+        session.switched = lambda name: cls.connect(
+            open_cluster(kubeconfig, name), kubeconfig, read_only, elsewhere, guarded
+        )
         return session
 
     def close(self) -> None:
         self.world.collector.remotes.close()
 
-    def observe(self, focus: Collection[str] = ()) -> Evidence:
-        collector = self.world.collector
+    def look(self, focus: Collection[str] = ()) -> Fleet:
+        observe = partial(self.world.collector.observe, exact=False)
         if self.reach.route.via and not focus:
-            evidence = collector.observe()
-            verdicts = assess(Fleet(evidence)).verdicts.items()
+            verdicts = assess(fleet := observe()).verdicts.items()
             focus = [name for name, v in verdicts if v.state != "healthy" and not v.view.is_bystander][:MOST_SUSPECTS]
             if not focus:
-                return evidence
+                return fleet
         self.reach.as_told(focus)
-        evidence = collector.observe(focus)
+        fleet = observe(focus)
         if self.may_prompt and self.reach.route.via == "ssh" and self.reach.log_in(focus):
-            return collector.observe(focus)
-        return evidence
+            return observe(focus)
+        return fleet
 
     def capture(self, focus: Collection[str] = ()) -> Any:
         from gputui.sources.recorded.capture import to_capture
@@ -157,7 +162,7 @@ class Session(Viewer):
         """The nodes that are named, and the GPU nodes that the selector matches."""
         if selector is None:
             return list(dict.fromkeys(nodes))
-        wanted, fleet = parse_selector(selector), Fleet(self.world.collector.observe())
+        wanted, fleet = parse_selector(selector), self.world.collector.observe(exact=False)
         if "Node" not in fleet.evidence.listed:
             raise unknown_node(fleet.evidence, "labels")
         views = (view for view in fleet.gpu_nodes.values() if not view.is_bystander)
@@ -168,7 +173,7 @@ class Session(Viewer):
 
     def recommended(self, nodes: Collection[str]) -> tuple[str, list[str]]:
         """The one remedy that those of the nodes with a problem call for, and those nodes."""
-        fleet = Fleet(self.observe(nodes))
+        fleet = self.look(nodes)
         if unknown := [node for node in nodes if node not in fleet.nodes]:
             raise unknown_node(fleet.evidence, unknown[0])
         assessments = {node: assess(fleet, node) for node in nodes}
@@ -194,7 +199,7 @@ class Session(Viewer):
             return FleetPlanner(self.world, request).fix()
         self.reach.as_told([request.node])
         if self.reach.route.via and request.all_nodes and "all_nodes" in remedy_named(request.remedy).options:
-            self.reach.as_told(Fleet(self.world.collector.observe()).gpu_nodes)
+            self.reach.as_told(self.world.collector.observe(exact=False).gpu_nodes)
         return Planner(self.world, request).fix()
 
     def _revisited(self, run: str) -> AnyLog:

@@ -45,8 +45,12 @@ class Viewer:
     clock = Clock()
     meter: Meter
 
-    def observe(self, focus: Collection[str] = ()) -> Evidence:
+    def look(self, focus: Collection[str] = ()) -> Fleet:
+        """Nodes in `focus` get their logs and hosts read, even if they look well."""
         raise NotImplementedError
+
+    def observe(self, focus: Collection[str] = ()) -> Evidence:
+        return self.look(focus).evidence
 
     def monitor(self, publish: Publish) -> Watcher:
         raise NotImplementedError
@@ -59,7 +63,7 @@ class Viewer:
 
     def _fleet_with(self, *nodes: str | None) -> Fleet:
         named = [node for node in nodes if node is not None]
-        fleet = Fleet(self.observe(named))
+        fleet = self.look(named)
         if unknown := [node for node in named if node not in fleet.nodes]:
             raise GputuiError(str(unknown_node(fleet.evidence, unknown[0])))
         return fleet
@@ -160,15 +164,15 @@ class Recording(Viewer):
 
         patterns = PatternSet([*library().all_patterns, *TELLING_PATTERNS])
         self._evidence = read_evidence(source, patterns.occurring, self.clock.now())
+        self._fleet = Fleet(self._evidence)
         self.meter = RecordedMeter(self._evidence.figures)
         self.context = self._evidence.context or ("standard input" if source == "-" else source)
 
-    def observe(self, focus: Collection[str] = ()) -> Evidence:
-        return self._evidence
+    def look(self, focus: Collection[str] = ()) -> Fleet:
+        return self._fleet
 
     def monitor(self, publish: Publish) -> Watcher:
-        fleet = Fleet(self._evidence)
-        return _Still(lambda: publish(assess(fleet), Reading(fleet)))
+        return _Still(lambda: publish(assess(self._fleet), Reading(self._fleet)))
 
     def log(self, key: LogKey) -> str:
         if key not in self._evidence.logs:

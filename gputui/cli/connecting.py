@@ -13,12 +13,15 @@ if TYPE_CHECKING:
     from gputui.viewing import Viewer
 
 
-def connector(may_prompt: bool = True) -> Callable[[], "Session"]:
-    """The TUI connects in the background, where click's context is out of reach."""
+def connector(may_prompt: bool = True, looks: bool = False) -> Callable[[], "Session"]:
+    """The TUI connects in the background, where click's context is out of reach.
+
+    A command that `looks` starts with a look at the whole cluster.
+    """
     if setting("from"):
         raise click.UsageError("Recorded evidence can only be looked at: this command needs the live system.")
     context = click.get_current_context()
-    arguments = (setting("kubeconfig"), setting("context"), bool(setting("read_only")))
+    kubeconfig, chosen, read_only = setting("kubeconfig"), setting("context"), bool(setting("read_only"))
     guarded = tuple(setting("read_only_contexts") or ())
     route = {name: setting(name) for name in ("via", "ssh_to", "helper_image", "helper_namespace") if setting(name)}
 
@@ -26,10 +29,15 @@ def connector(may_prompt: bool = True) -> Callable[[], "Session"]:
         route.setdefault("via", "ssh")  # In the app, it only says where o leads.
 
     def connect() -> "Session":
+        from gputui.sources.kube_api import KubeApi, open_cluster
+
+        cluster = open_cluster(kubeconfig, chosen)
+        if looks and isinstance(cluster, KubeApi):
+            cluster.start_listing()
         from gputui.session import Session
         from gputui.sources.host import Route
 
-        session = Session.connect(*arguments, Route(**route), guarded)
+        session = Session.connect(cluster, kubeconfig, read_only, Route(**route), guarded)
         session.may_prompt = may_prompt and sys.stdin.isatty()
         context.call_on_close(session.close)
         return session
@@ -46,4 +54,4 @@ def viewer(may_prompt: bool = True) -> Callable[[], "Viewer"]:
 
         recording = Recording(source)
         return lambda: recording
-    return connector(may_prompt)
+    return connector(may_prompt, looks=True)

@@ -69,7 +69,7 @@ class DemoCluster:
         self._advance = advance
         self.lock = threading.Condition()
 
-    def list(self, kind: str, fields: str = "") -> Listing:
+    def list(self, kind: str, fields: str = "", exact: bool = True) -> Listing:
         with self.lock:
             self._advance()
             items = self._store.all(kind)

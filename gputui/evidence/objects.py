@@ -249,7 +249,13 @@ class PodStatus(Part, frozen=True):
     container_statuses: tuple[ContainerStatus, ...] = ()
 
 
+class PodMetadata(Metadata, frozen=True):
+    # Nothing reads a pod's, and they are nearly half of its bytes. No field has this name, so they are skipped.
+    managed_fields: tuple[Manager, ...] = field(default=(), name="-")
+
+
 class Pod(Object, frozen=True):
+    metadata: PodMetadata
     spec: PodSpec = PodSpec()
     status: PodStatus = PodStatus()
 

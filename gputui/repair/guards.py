@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from gputui.evidence.objects import Pod
+from gputui.evidence.objects import Pod, PodDisruptionBudget
+from gputui.evidence.snapshot import Evidence
 from gputui.evidence.text import count, some
 from gputui.repair.plan import Check
 from gputui.stack import device_access, operator
@@ -83,11 +84,11 @@ def new_plugin_gets_devices(view: NodeView) -> Check:
     return Check(name, "passed", "") if view.host_seen else Check(name, "not seen", "the host's runtime was not read")
 
 
-def budgets_allow(view: NodeView, pods: list[Pod]) -> Check:
+def budgets_allow(evidence: Evidence, pods: list[Pod]) -> Check:
     name = "Disruption budgets"
-    if "PodDisruptionBudget" not in view.shared.listed:
+    if "PodDisruptionBudget" not in evidence.listed:
         return Check(name, "not seen", "not listed; the API server still enforces them")
-    for budget in view.shared.budgets:
+    for budget in evidence.all(PodDisruptionBudget):
         selector = budget.spec.selector
         covered = [
             pod

@@ -63,7 +63,7 @@ class Planner:
             self._elevate()
         # Such a change rests on what the other nodes' hosts show too.
         others = collector.remotes.hosts if self.request.all_nodes else ()
-        fleet = self._seen or Fleet(collector.observe({node, *others}, only=node if self._alone else None))
+        fleet = self._seen or collector.observe({node, *others}, only=node if self._alone else None)
         if node not in fleet.nodes:
             raise unknown_node(fleet.evidence, node)
         return Site(fleet.nodes[node], fleet, self.request)

@@ -55,9 +55,10 @@ def look_at(
     world: World, node: str, *, everywhere: bool = False, needs_cluster: bool = True, needs_host: bool = False
 ) -> Fleet:
     """One fresh look. What could not be read must not pass for being well, so that is a transient error."""
-    evidence = world.collector.observe(focus=[node], only=None if everywhere else node)
+    fleet = world.collector.observe(focus=[node], only=None if everywhere else node)
+    evidence = fleet.evidence
     if needs_cluster and not {"Node", "Pod"} <= evidence.listed:
         raise ClusterError(0, evidence.gaps[0].why)
     if needs_host and node not in evidence.hosts:
         raise Unreachable(why_unseen(evidence, node) or f"the host of {node} was not seen")
-    return Fleet(evidence)
+    return fleet

@@ -39,8 +39,11 @@ class Cluster(Protocol):
     @property
     def context(self) -> str: ...
 
-    def list(self, kind: str, fields: str = "") -> Listing:
-        """Objects in all namespaces; `fields` is a field selector."""
+    def list(self, kind: str, fields: str = "", exact: bool = True) -> Listing:
+        """Objects in all namespaces; `fields` is a field selector.
+
+        Unless `exact`, they may come from the server's cache, which costs it far less and may lag a moment.
+        """
 
     def watch(self, kind: str, version: str) -> Iterator[Change]:
         """Changes since `version`, for a while."""

@@ -1,7 +1,7 @@
 """Gathers evidence from a cluster, the local host and the remote ones that were asked for."""
 
 from collections.abc import Collection, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 
 import msgspec
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from gputui.errors import GputuiError
 from gputui.evidence.host import HostEvidence
-from gputui.evidence.objects import OBSERVED_KINDS, REFERRED_KINDS, Metadata, Node, Object
+from gputui.evidence.objects import OBSERVED_KINDS, REFERRED_KINDS, Metadata, Node, Object, Ref
 from gputui.evidence.snapshot import Evidence, Gap, LogKey
 from gputui.evidence.text import count, some
 from gputui.sources import host_scan
@@ -19,6 +19,7 @@ from gputui.sources.host import Host
 from gputui.sources.remotes import Open, Remotes
 from gputui.stack.attention import referred_objects, wanted_logs
 from gputui.stack.fleet import Fleet
+from gputui.stack.index import Index
 from gputui.stack.operator import advancing_work
 
 LOG_READERS = 8
@@ -64,10 +65,10 @@ class Collector:
         """The way to a node's host, if there is one."""
         return self.remotes.hosts.get(node.name) or (self.host if self.host.identity.among([node]) else None)
 
-    def list(self, kind: str, fields: str = "") -> Listing:
+    def list(self, kind: str, fields: str = "", exact: bool = True) -> Listing:
         assert self.cluster
         try:
-            return self.cluster.list(kind, fields)
+            return self.cluster.list(kind, fields, exact)
         except ClusterError as error:
             if error.status == 404 and kind == "ClusterPolicy":
                 return Listing([], "")  # No GPU Operator.
@@ -135,32 +136,45 @@ class Collector:
             scans = {node.name: pool.submit(scan, node, host) for node, host in targets}
         return {name: each.result() for name, each in scans.items()}
 
-    def _referred(self, fleet: Fleet, focus: Collection[str]) -> dict[str, tuple[Object, ...]]:
-        """They only add detail, so one that cannot be read is no gap."""
-        views = (view for view in fleet.gpu_nodes.values() if view.name in focus or not view.offers_all_gpus)
+    def _fetch(self, ref: Ref) -> Object | None:
+        """It only adds detail, so one that cannot be read is no gap."""
+        with suppress(ClusterError, msgspec.ValidationError):
+            if self.cluster and (item := self.cluster.get(ref)):
+                return msgspec.convert(item, REFERRED_KINDS[ref.kind])
+        return None
+
+    def _referred(self, fleet: Fleet, focus: Collection[str], pool: Executor) -> dict[str, tuple[Object, ...]]:
+        views = (view for view in fleet.nodes.values() if view.name in focus or not view.offers_all_gpus)
         found: dict[str, tuple[Object, ...]] = {}
-        for ref in {ref for view in views for ref in referred_objects(view)}:
-            with suppress(ClusterError, msgspec.ValidationError):
-                if self.cluster and (item := self.cluster.get(ref)):
-                    found[ref.kind] = (*found.get(ref.kind, ()), msgspec.convert(item, REFERRED_KINDS[ref.kind]))
+        for item in filter(None, pool.map(self._fetch, {ref for view in views for ref in referred_objects(view)})):
+            found[type(item).__name__] = (*found.get(type(item).__name__, ()), item)
         return found
 
-    def observe(self, focus: Collection[str] = (), only: str | None = None) -> Evidence:
-        """One fresh look. Nodes in `focus` get their logs and hosts read; `only` leaves all other nodes out."""
+    def observe(self, focus: Collection[str] = (), only: str | None = None, exact: bool = True) -> Fleet:
+        """One fresh look. Nodes in `focus` get their logs and hosts read; `only` leaves all other nodes out.
+
+        A change must rest on an `exact` look.
+        """
         fields = {"Node": f"metadata.name={only}", "Pod": f"spec.nodeName={only}"} if only else {}
 
         def listed(kind: str) -> tuple[Object, ...] | ClusterError:
             try:
-                return tuple(self.list(kind, fields.get(kind, "")).items)
+                return tuple(self.list(kind, fields.get(kind, ""), exact).items)
             except ClusterError as error:
                 return error
 
         with ThreadPoolExecutor(LOG_READERS + 1) as pool, self.remotes.closed_if_interrupted():
             kinds = OBSERVED_KINDS if self.cluster else {}
             lists = dict(zip(kinds, pool.map(listed, kinds), strict=True))
-            fleet = Fleet(self.assemble(lists, {}, {}))
+            evidence = self.assemble(lists, {}, {})
+            fleet = Fleet(evidence, index=(index := Index.of(evidence)))
             hosts = pool.submit(self.scan_hosts, fleet, focus)
-            keys = [k for name, view in fleet.gpu_nodes.items() for k in wanted_logs(view, name in focus)]
-            logs = dict(zip(keys, pool.map(self.read_log, keys), strict=True))
-            evidence = self.assemble(lists, logs, hosts.result())
-            return replace(evidence, objects=evidence.objects | self._referred(fleet, focus))
+            objects = evidence.objects | self._referred(fleet, focus, pool)
+            fleet = Fleet(replace(evidence, objects=objects), fleet, index)
+            reading = {
+                key: pool.submit(self.read_log, key)
+                for name, view in fleet.gpu_nodes.items()
+                for key in wanted_logs(view, name in focus)
+            }
+            evidence = self.assemble(lists, {key: log.result() for key, log in reading.items()}, hosts.result())
+            return Fleet(replace(evidence, objects=objects), fleet, index)

@@ -32,7 +32,9 @@ class Identity(NamedTuple):
 
     def among(self, nodes: Iterable[Node]) -> Node | None:
         """Clones share a machine id and containers a boot id, so two of the three must match."""
-        return max((node for node in nodes if self._matches(node) >= 2), key=self._matches, default=None)
+        ids = (self.machine_id, self.boot_id)
+        near = (n for n in nodes if n.status.node_info.machine_id in ids or n.status.node_info.boot_id in ids)
+        return max((node for node in near if self._matches(node) >= 2), key=self._matches, default=None)
 
     def fits(self, node: Node) -> bool:
         """Where the cluster did not show the node, its name is all that there is to go by."""

@@ -1,35 +1,34 @@
 """The real cluster. Responses go from raw bytes into structs, past the client's slow models."""
 
+import logging
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import datetime, timezone
-from typing import Generic, TypeVar
 from urllib.parse import quote, urlencode
 
 import msgspec
 import urllib3
 
 from gputui.errors import GputuiError
-from gputui.evidence.objects import API_VERSIONS, OBSERVED_KINDS, Metadata, Object, Ref
-from gputui.evidence.snapshot import LogKey
+from gputui.evidence.objects import API_VERSIONS, OBSERVED_KINDS, Object, Ref
+from gputui.evidence.snapshot import Gap, LogKey
 from gputui.sources.cluster import FIELD_MANAGER, Change, ClusterError, Json, JsonPatch, Listing
 from gputui.sources.kubeconfig import Connection, connect
+from gputui.sources.list_stream import decode_list
 from gputui.sources.remote.channel import Channel
 
 LOG_LINES = 2000
 LOG_BYTES = 4 * 1024 * 1024
 PAGE_BYTES = 8 * 1024 * 1024
 # A hung connection looks like a quiet one, so each watch is short enough to tell them apart.
-WATCH_SECONDS = 15
+_WATCH_SECONDS = {"Node": 15, "Pod": 15}
+_OTHER_WATCH_SECONDS = 60
+_CHUNK_BYTES = 1 << 19
 _LOGIN_PAUSE = 2
-Item = TypeVar("Item")
-
-
-class _List(msgspec.Struct, Generic[Item]):
-    metadata: Metadata
-    items: list[Item] | None = None
+_log = logging.getLogger(__name__)
 
 
 class _WatchEvent(msgspec.Struct):
@@ -70,6 +69,7 @@ class KubeApi:
         self._connection = connect(kubeconfig, context)
         self._authenticating = threading.Lock()
         self._refusal: tuple[float, GputuiError] | None = None
+        self._under_way: dict[str, Future[Listing]] = {}
         self.context, self.contexts = self._connection.context, self._connection.contexts
 
     def _authenticated(self, rejected: Connection | None) -> Connection:
@@ -103,18 +103,23 @@ class KubeApi:
         self, method: str, path: str, query: dict[str, str], body: object = None, patience: float = 15
     ) -> urllib3.BaseHTTPResponse:
         content_type = "application/json-patch+json" if method == "PATCH" else "application/json"
+        headers = {"Content-Type": content_type, "User-Agent": FIELD_MANAGER}
+        # A compressed watch might hold its events back.
+        headers |= {} if "watch" in query else {"Accept-Encoding": "gzip"}
         rejected = None
         for attempt in range(4):
             connection = self._authenticated(rejected)
+            target, started = f"{path}?{urlencode(query)}", time.monotonic()
             response = connection.pool.urlopen(
                 method,
-                f"{connection.server}{path}?{urlencode(query)}",
+                connection.server + target,
                 body=None if body is None else msgspec.json.encode(body),
-                headers=connection.headers() | {"Content-Type": content_type, "User-Agent": FIELD_MANAGER},
+                headers=connection.headers() | headers,
                 timeout=urllib3.Timeout(connect=5, read=patience),
                 retries=False,
                 preload_content=False,
             )
+            _log.debug("%s %s: %d after %.3f s", method, target, response.status, time.monotonic() - started)
             if response.status < 300:
                 return response
             status, answer = response.status, response.read()
@@ -136,18 +141,39 @@ class KubeApi:
         with self._network():
             return msgspec.json.decode(self._open(method, path, query, body).data, type=Json)
 
-    def list(self, kind: str, fields: str = "") -> Listing:
+    def _list(self, kind: str, query: dict[str, str]) -> Listing:
         with self._network():
-            response = self._open("GET", _path(Ref(kind, ""), False), {"fieldSelector": fields}, patience=30)
-            found = msgspec.json.decode(response.data, type=_List[OBSERVED_KINDS[kind]])  # type: ignore[valid-type]
-        return Listing(found.items or [], found.metadata.resource_version)
+            response = self._open("GET", _path(Ref(kind, ""), False), query, patience=30)
+            return decode_list(response.stream(_CHUNK_BYTES, decode_content=True), OBSERVED_KINDS[kind])
+
+    def _glance(self, kind: str) -> Listing:
+        # Nodes never come from the cache, so a server that is cut off from etcd cannot pass for a healthy cluster.
+        return self._list(kind, {"resourceVersion": "0"} if kind == "Pod" else {})
+
+    def start_listing(self) -> None:
+        """Sends the first look's requests, so that the server works while the rest of gputui loads."""
+
+        def fetch(kind: str, answer: Future[Listing]) -> None:
+            try:
+                answer.set_result(self._glance(kind))
+            except Exception as error:
+                answer.set_exception(error)
+
+        for kind in OBSERVED_KINDS:
+            self._under_way[kind] = Future()
+            threading.Thread(target=fetch, args=(kind, self._under_way[kind]), daemon=True).start()
+
+    def list(self, kind: str, fields: str = "", exact: bool = True) -> Listing:
+        if exact or fields:
+            return self._list(kind, {"fieldSelector": fields})
+        return started.result() if (started := self._under_way.pop(kind, None)) else self._glance(kind)
 
     def watch(self, kind: str, version: str) -> Iterator[Change]:
         query = {"watch": "1", "resourceVersion": version, "allowWatchBookmarks": "true"}
         decode = msgspec.json.Decoder(OBSERVED_KINDS[kind]).decode
         with self._network():
-            query["timeoutSeconds"] = str(WATCH_SECONDS)
-            response = self._open("GET", _path(Ref(kind, ""), False), query, patience=WATCH_SECONDS + 5)
+            query["timeoutSeconds"] = str(seconds := _WATCH_SECONDS.get(kind, _OTHER_WATCH_SECONDS))
+            response = self._open("GET", _path(Ref(kind, ""), False), query, patience=seconds + 5)
             for line in response:
                 event = msgspec.json.decode(line, type=_WatchEvent)
                 if event.type == "ERROR":
@@ -173,7 +199,7 @@ class KubeApi:
             response = self._open("GET", _path(Ref("Pod", key.pod, key.namespace)) + "/log", query, patience=10)
             # limitBytes would cut off the end, which is what matters.
             tail = bytearray()
-            for chunk in response.stream():
+            for chunk in response.stream(decode_content=True):
                 tail += chunk
                 del tail[:-LOG_BYTES]
         return tail.decode(errors="replace")
@@ -227,3 +253,10 @@ class KubeApi:
         attributes = wanted | {"namespace": ref.namespace, "name": ref.name, "subresource": subresource}
         review = self.create(Ref("SelfSubjectAccessReview", ""), {"spec": {"resourceAttributes": attributes}}, True)
         return bool(review["status"]["allowed"])
+
+
+def open_cluster(kubeconfig: str | None, context: str | None) -> KubeApi | Gap:
+    try:
+        return KubeApi(kubeconfig, context)
+    except GputuiError as error:
+        return Gap("the cluster", str(error), "Set KUBECONFIG, or pass --kubeconfig or --context.")

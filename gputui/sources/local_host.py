@@ -2,6 +2,7 @@
 
 import fcntl
 import glob
+import logging
 import os
 import signal
 import subprocess
@@ -21,6 +22,7 @@ from gputui.sources.host import LARGEST_FILE, LOCKED, RUN_FOLDER, SUDO_ASKS, Acc
 
 # preexec_fn can deadlock among threads, but before Python 3.11 there is no other way.
 _OWN_GROUP: dict[str, Any] = {"process_group": 0} if sys.version_info >= (3, 11) else {"preexec_fn": os.setpgrp}
+_log = logging.getLogger(__name__)
 
 
 class LocalHost(ScriptedFiles, DirectHost):
@@ -56,6 +58,7 @@ class LocalHost(ScriptedFiles, DirectHost):
     def _run(self, argv: tuple[str, ...], timeout: float, prefix: tuple[str, ...] = (), stdin: bytes = b"") -> Probe:
         if (earlier := self._hung.get(argv)) and earlier.poll() is None:
             return Probe(argv, TIMED_OUT, "", f"{argv[0]} is still hanging from an earlier call")
+        _log.debug("Running %s", argv[0])
         search_path = f"{os.environ.get('PATH', os.defpath)}:/usr/local/sbin:/usr/sbin:/sbin"
         try:
             # Its own process group keeps Ctrl-C from killing it halfway. A new session would lose sudo's ticket.

@@ -1,15 +1,17 @@
-"""Keeps evidence current: one list and one watch for each kind, and logs only where they matter."""
+"""Keeps evidence current: the cluster's objects, and logs and hosts only where they matter."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from queue import SimpleQueue
 
-from gputui.evidence.objects import OBSERVED_KINDS, Node, Object
+from gputui.evidence.objects import OBSERVED_KINDS, Node
 from gputui.evidence.snapshot import LogKey
 from gputui.sources.cluster import ClusterError
-from gputui.sources.collector import LOG_READERS, Collector, Hosts, Lists, Logs
+from gputui.sources.collector import LOG_READERS, Collector, Hosts, Logs
+from gputui.sources.mirror import Mirror
 from gputui.stack.attention import wanted_logs
 from gputui.stack.fleet import Fleet
 from gputui.stack.node import NodeView
@@ -17,6 +19,9 @@ from gputui.stack.node import NodeView
 # By whether it is this host or the one in view. A change that the cluster shows has it read at once.
 _HOST_AGE = {True: 20.0, False: 120.0}
 _LOG_AGE = {True: 3.0, False: 30.0}
+# Out of view, a log that says nothing new is read ever more rarely, down to once in this many ages.
+_RAREST = 16
+_GATHER_S = 0.3
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class _Log:
     asked: float
     text: str | ClusterError | None = None
     pending: bool = True
+    rarity: int = 1
 
 
 def _outward_state(view: NodeView | None) -> object:
@@ -45,18 +51,25 @@ def _outward_state(view: NodeView | None) -> object:
     return view.allocatable, view.ready, pods
 
 
+def _log_states(view: NodeView, focused: bool) -> dict[LogKey, object]:
+    states: dict[LogKey, object] = {}
+    for key in wanted_logs(view, focused):
+        pod = next(p for p in view.pods if (p.metadata.namespace, p.name) == key[:2])
+        states[key] = (pod.metadata.uid, [each.restart_count for each in pod.statuses], view.allocatable)
+    return states
+
+
 class Monitor:
     """All threads are daemons: a hung server or GPU must not keep the program from ending."""
 
     def __init__(self, collector: Collector, publish: Callable[[Reading], None]) -> None:
         self._collector = collector
         self._publish = publish
-        self._lock = threading.Lock()
         self._changed = threading.Event()
         self._stopped = threading.Event()
         self._host_due = threading.Event()
-        self._objects: dict[str, dict[str, Object]] = {}
-        self._errors: dict[str, tuple[ClusterError, datetime]] = {}
+        self._mirror = Mirror(collector, self._changed, self._stopped)
+        self._wanted: dict[str, tuple[NodeView, bool, dict[LogKey, object]]] = {}
         self._logs: dict[LogKey, _Log] = {}
         self._log_requests: SimpleQueue[tuple[LogKey, _Log] | None] = SimpleQueue()
         self._hosts: Hosts | None = None
@@ -78,7 +91,7 @@ class Monitor:
                 self._changed.set()
 
         jobs = [
-            *((self._follow, kind) for kind in self._kinds),
+            *((self._mirror.follow, kind) for kind in self._kinds),
             *[(self._read_logs,)] * LOG_READERS,
             (self._scan_hosts,),
         ]
@@ -88,11 +101,11 @@ class Monitor:
             self._changed.clear()
             if failures:
                 raise failures[0]
-            took = self._collector.clock.monotonic()
-            self._publish(self._reading())
-            took = self._collector.clock.monotonic() - took
+            began = time.thread_time()
+            self._publish(reading := self._reading())
+            # A change after a quiet spell shows at once. A stream of them is gathered, the longer the more it costs.
+            self._stopped.wait(0.01 if reading.scanning else min(0.02 + 100 * (time.thread_time() - began), _GATHER_S))
             self._changed.wait(_LOG_AGE[True] if self._focus else 10)
-            self._stopped.wait(min(max(0.02, 4 * took), 0.4))  # Gathers a burst of changes.
 
     def stop(self) -> None:
         for event in (self._stopped, self._changed, self._host_due):
@@ -110,46 +123,12 @@ class Monitor:
         self._scanned = {}
         self._changed.set()
 
-    def _follow(self, kind: str) -> None:
-        assert self._collector.cluster
-        delay = 0.5
-        while not self._stopped.is_set():
-            try:
-                items, version = self._collector.list(kind)
-                with self._lock:
-                    self._objects[kind] = {item.full_name: item for item in items}
-                    self._errors.pop(kind, None)
-                self._changed.set()
-                while version and not self._stopped.is_set():
-                    for change in self._collector.cluster.watch(kind, version):
-                        version, delay = change.item.metadata.resource_version, 0.5
-                        self._apply(kind, change.type, change.item)
-                    self._stopped.wait(0.1)
-                self._stopped.wait(60)  # The kind is not installed, for now.
-            except ClusterError as error:
-                # 410: the server has forgotten our place, which a new list mends.
-                if error.status != 410:
-                    with self._lock:
-                        since = self._errors[kind][1] if kind in self._errors else self._collector.clock.now()
-                        self._errors[kind] = (error, since)
-                    self._changed.set()
-                self._stopped.wait(30 if error.status == 403 else delay)
-                delay = min(2 * delay, 8)
-
-    def _apply(self, kind: str, change: str, item: Object) -> None:
-        if change == "BOOKMARK":
-            return
-        with self._lock:
-            if change == "DELETED":
-                self._objects[kind].pop(item.full_name, None)
-            else:
-                self._objects[kind][item.full_name] = item
-        self._changed.set()
-
     def _read_logs(self) -> None:
         while request := self._log_requests.get():
             key, log = request
-            log.text, log.pending = self._collector.read_log(key), False
+            text = self._collector.read_log(key)
+            log.rarity = min(2 * log.rarity, _RAREST) if str(text) == str(log.text) else 1
+            log.text, log.pending = text, False
             self._changed.set()
 
     def _due_hosts(self, fleet: Fleet) -> dict[str, object]:
@@ -175,30 +154,34 @@ class Monitor:
                 self._hosts = kept | collector.scan_hosts(fleet, due, local="" in due)
                 self._changed.set()
 
+    def _current_log(self, key: LogKey, state: object, focused: bool) -> _Log:
+        now, log = self._collector.clock.monotonic(), self._logs.get(key)
+        if log is None or log.state != state:
+            log = _Log(state, now)
+            self._log_requests.put((key, log))
+        elif not log.pending and now - log.asked > _LOG_AGE[focused] * (1 if focused else log.rarity):
+            log.asked, log.pending = now, True
+            self._log_requests.put((key, log))
+        return log
+
     def _request_logs(self, fleet: Fleet) -> None:
-        now, wanted = self._collector.clock.monotonic(), {}
+        earlier, self._wanted, focus = self._wanted, {}, self._focus
+        logs: dict[LogKey, _Log] = {}
         for name, view in fleet.gpu_nodes.items():
-            for key in wanted_logs(view, name == self._focus):
-                pod = next(p for p in view.pods if (p.metadata.namespace, p.name) == key[:2])
-                state = (pod.metadata.uid, [each.restart_count for each in pod.statuses], view.allocatable)
-                log = self._logs.get(key)
-                if log is None or log.state != state:
-                    log = _Log(state, now)
-                    self._log_requests.put((key, log))
-                elif not log.pending and now - log.asked > _LOG_AGE[name == self._focus]:
-                    log.asked, log.pending = now, True
-                    self._log_requests.put((key, log))
-                wanted[key] = log
-        self._logs = wanted
+            wanted, focused = earlier.get(name), name == focus
+            if not wanted or wanted[0] is not view or wanted[1] != focused:
+                wanted = (view, focused, _log_states(view, focused))
+            self._wanted[name] = wanted
+            if wanted[2]:
+                logs |= {key: self._current_log(key, state, focused) for key, state in wanted[2].items()}
+        self._logs = logs
 
     def _reading(self) -> Reading:
-        with self._lock:
-            lists: Lists = {kind: error for kind, (error, _) in self._errors.items()}
-            lists |= {kind: tuple(items.values()) for kind, items in self._objects.items()}
-            stale = [since for kind, (_, since) in self._errors.items() if kind in self._objects]
+        self._mirror.catch_up()
+        lists, stale = self._mirror.lists, self._mirror.stale_since
         logs: Logs = {key: log.text for key, log in self._logs.items() if log.text is not None}
         hosts = self._hosts
-        self._fleet = Fleet(self._collector.assemble(lists, logs, hosts or {}), self._fleet)
+        self._fleet = Fleet(self._collector.assemble(lists, logs, hosts or {}), self._fleet, self._mirror.index)
         listing = len(lists) < len(self._kinds)
         if not listing:
             self._host_due.set()
@@ -208,4 +191,4 @@ class Monitor:
         awaited = (name for name in self._collector.remotes.hosts if name in self._fleet.nodes)
         unscanned = hosts is None or any(name not in hosts for name in awaited)
         scanning = not stale and (listing or unread or unscanned)
-        return Reading(self._fleet, scanning, min(stale, default=None))
+        return Reading(self._fleet, scanning, stale)

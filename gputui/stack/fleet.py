@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from datetime import timedelta
 from functools import cached_property
+from itertools import cycle
 from typing import TypeVar, cast
 
 from gputui.evidence.host import UNSEEN_HOST
@@ -11,15 +12,14 @@ from gputui.evidence.objects import (
     ClusterPolicy,
     ConfigMap,
     DaemonSet,
-    Event,
     Metadata,
     Node,
     NVIDIADriver,
     Pod,
-    PodDisruptionBudget,
     RuntimeClass,
 )
 from gputui.evidence.snapshot import Evidence, LogKey
+from gputui.stack.index import Index
 from gputui.stack.node import NodeView, Shared
 from gputui.stack.pods import HELPER_LABEL, gpu_amounts, gpu_requests
 from gputui.stack.roles import Role, role_of
@@ -27,9 +27,11 @@ from gputui.stack.roles import Role, role_of
 Result = TypeVar("Result")
 # A controller that is refused tries again at least this often.
 _RETRIED = timedelta(minutes=20)
+# Time alone can make a node overdue, so views grow old. Not all at once, which would stall a large fleet's screen.
+_AGES = [timedelta(seconds=seconds) for seconds in range(60, 120, 3)]
 
 
-def _shared(evidence: Evidence) -> Shared:
+def _shared(evidence: Evidence, index: Index) -> Shared:
     daemonsets: dict[Role, list[DaemonSet]] = {}
     for daemonset in evidence.all(DaemonSet):
         if role := role_of(daemonset.spec.template.metadata, daemonset.spec.template.spec):
@@ -39,12 +41,11 @@ def _shared(evidence: Evidence) -> Shared:
         daemonsets,
         next(iter(evidence.all(ClusterPolicy)), None),
         {each.name: each for each in evidence.all(RuntimeClass) if HELPER_LABEL not in each.metadata.labels},
-        evidence.all(PodDisruptionBudget),
         any(any(gpu_amounts(node.status.allocatable).values()) for node in evidence.all(Node)),
         tuple(
             event
-            for event in evidence.all(Event)
-            if event.reason == "FailedCreate" and not (event.last_seen and evidence.taken - event.last_seen > _RETRIED)
+            for event in index.refusals.values()
+            if not (event.last_seen and evidence.taken - event.last_seen > _RETRIED)
         ),
         {each.full_name: each for each in evidence.all(ConfigMap)},
         {each.name: each for each in evidence.all(NVIDIADriver)},
@@ -52,42 +53,39 @@ def _shared(evidence: Evidence) -> Shared:
 
 
 class Fleet:
-    def __init__(self, evidence: Evidence, earlier: "Fleet | None" = None) -> None:
-        """A node that is as it was in `earlier` keeps its view, and with it all that was worked out."""
+    def __init__(self, evidence: Evidence, earlier: "Fleet | None" = None, index: Index | None = None) -> None:
+        """A node that is as it was in `earlier` keeps its view, and with it all that was worked out.
+
+        Given an `index` that has followed the changes since then, only the nodes that they touched are compared.
+        """
         self.evidence = evidence
         self._judgements: dict[Hashable, object] = {}
-        self.shared = _shared(evidence)
+        index = index or Index.of(evidence)
+        self.shared = _shared(evidence, index)
+        self._unscheduled = list(index.pods.get("", {}).values())
+        known: dict[str, NodeView] = {}
         if earlier and earlier.shared == self.shared:
-            self.shared = earlier.shared
-
-        pods: dict[str, list[Pod]] = defaultdict(list)
-        node_of: dict[tuple[str, str], str] = {}
-        for pod in (pod for pod in evidence.all(Pod) if HELPER_LABEL not in pod.metadata.labels):
-            pods[pod.spec.node_name].append(pod)
-            node_of[pod.metadata.namespace, pod.name] = pod.spec.node_name
-        events: dict[str, list[Event]] = defaultdict(list)
-        for event in evidence.all(Event):
-            about = event.involved_object
-            events[about.name if about.kind == "Node" else node_of.get((about.namespace, about.name), "")].append(event)
+            self.shared, known = earlier.shared, earlier.nodes
         logs: dict[str, dict[LogKey, str]] = defaultdict(dict)
         for key, text in evidence.logs.items():
-            logs[node_of.get((key.namespace, key.pod), "")][key] = text
+            logs[index.node_of.get(key[:2], "")][key] = text
 
         # Without the right to list nodes, they are still known by the pods on them.
-        names = [*evidence.hosts, *evidence.loose, *(() if "Node" in evidence.listed else filter(None, pods))]
-        nodes = {name: Node(Metadata(name=name)) for name in names}
-        nodes |= {node.name: node for node in evidence.all(Node)}
-        self._unscheduled = pods.pop("", [])
+        by_pods = () if "Node" in evidence.listed else filter(None, index.pods)
+        names = sorted(dict.fromkeys((*index.nodes, *evidence.hosts, *evidence.loose, *by_pods)))
+        doubtful = {*index.touched, *logs, *evidence.hosts, *(earlier._with_extras if earlier else ())}
+        self._with_extras: set[str] = {*logs, *evidence.hosts}
+        index.touched.clear()
+        oldest = cycle([evidence.taken - age for age in _AGES])
         self.nodes: dict[str, NodeView] = {}
-        for name in sorted(nodes):
-            host = evidence.hosts.get(name, UNSEEN_HOST)
-            seen = (nodes[name], tuple(pods[name]), tuple(events[name]), logs[name], host, self.shared)
-            old = earlier.nodes.get(name) if earlier else None
-            recent = old and (evidence.taken - old.now).total_seconds() < 60
-            if old and recent and (old.node, old.pods, old.events, old.logs, old.host, old.shared) == seen:
-                self.nodes[name] = old
-            else:
-                self.nodes[name] = NodeView(*seen, evidence.loose.get(name), evidence.taken)
+        for name, limit in zip(names, oldest, strict=False):
+            view = known.get(name)
+            if view is None or view.now <= limit or name in doubtful:
+                node = index.nodes.get(name) or Node(Metadata(name=name))
+                seen = (node, *index.on(name), logs[name], evidence.hosts.get(name, UNSEEN_HOST))
+                if not view or view.now <= limit or (view.node, view.pods, view.events, view.logs, view.host) != seen:
+                    view = NodeView(*seen, self.shared, evidence.loose.get(name), evidence.taken)
+            self.nodes[name] = view
 
     @cached_property
     def gpu_nodes(self) -> dict[str, NodeView]:

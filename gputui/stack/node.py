@@ -15,7 +15,6 @@ from gputui.evidence.objects import (
     Node,
     NVIDIADriver,
     Pod,
-    PodDisruptionBudget,
     RuntimeClass,
     condition,
 )
@@ -44,7 +43,6 @@ class Shared:
     daemonsets: dict[Role, list[DaemonSet]]
     policy: ClusterPolicy | None
     runtime_classes: dict[str, RuntimeClass]
-    budgets: tuple[PodDisruptionBudget, ...]
     some_node_offers_gpus: bool
     # Recent events in which a controller says that it may not create its pods.
     refusals: tuple[Event, ...]
@@ -63,7 +61,7 @@ class NodeView:
     loose: Clue | None
     now: datetime
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.node.name
 
@@ -76,7 +74,7 @@ class NodeView:
         """False for a host whose Node object was not seen."""
         return bool(self.node.metadata.uid or self.node.status.conditions)
 
-    @property
+    @cached_property
     def pods_seen(self) -> bool:
         return (self.in_cluster or bool(self.pods)) and "Pod" in self.shared.listed
 
@@ -85,11 +83,11 @@ class NodeView:
         """Loose text stands in for the pods."""
         return bool(self.loose and not self.pods)
 
-    @property
+    @cached_property
     def host_seen(self) -> bool:
         return bool(self.host.looked_at or self.host.probes or self.host.nvml)
 
-    @property
+    @cached_property
     def ready(self) -> bool | None:
         ready = condition(self.node.status.conditions, "Ready")
         return ready.status == "True" if ready else None
@@ -118,7 +116,7 @@ class NodeView:
         short = {name: total - self.allocatable.get(name, 0) for name, total in self.capacity.items()}
         return {name: missing for name, missing in short.items() if missing > 0}
 
-    @property
+    @cached_property
     def offers_all_gpus(self) -> bool:
         return any(self.allocatable.values()) and not self.withheld
 
@@ -137,7 +135,7 @@ class NodeView:
             or any(k.startswith("feature.node.kubernetes.io/pci-") and "10de" in k for k in self.labels)
         )
 
-    @property
+    @cached_property
     def is_bystander(self) -> bool:
         """The plugin idles here, nothing shows a GPU, and it works elsewhere: most likely a CPU node."""
         idle = self.plugin is not None and self.plugin.pod.ready and not self.has_gpus

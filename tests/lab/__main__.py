@@ -19,7 +19,8 @@ def running_labs() -> list[int]:
     for cmdline in Path("/proc").glob("[0-9]*/cmdline"):
         with contextlib.suppress(OSError):
             if cmdline.read_bytes().endswith(b"\0-m\0tests.lab.boot.init\0"):
-                pids.append(int(cmdline.parent.name))
+                # The lab goes by its first process, which is this one's parent.
+                pids.append(int(cmdline.with_name("stat").read_text().rpartition(")")[2].split()[1]))
     return pids
 
 

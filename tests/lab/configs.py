@@ -50,6 +50,8 @@ rules:
   - level: Request
     users: [admin, guest, repairer, viewer]
     verbs: [create, update, patch, delete, deletecollection]
+  - level: Metadata
+    users: [counted]
 """
 
 

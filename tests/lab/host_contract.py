@@ -12,6 +12,7 @@ from gputui.evidence.objects import Node
 from gputui.session import Session
 from gputui.sources import host_scan
 from gputui.sources.host import LARGEST_FILE, File, Route, Survey
+from gputui.sources.kube_api import open_cluster
 from gputui.sources.local_host import LocalHost
 from tests.lab.layout import NODE
 
@@ -20,7 +21,7 @@ ODD = '-it\'s $(touch made) `x` "é" \\ ; *\n'
 
 @pytest.fixture(scope="module", params=["", "ssh", "pod"], ids=["local", "ssh", "pod"])
 def session(request):
-    connected = Session.connect(None, None, False, Route(request.param))
+    connected = Session.connect(open_cluster(None, None), None, False, Route(request.param))
     assert connected.reach.now([NODE], connected.reach.route) == {}
     yield connected
     connected.close()
@@ -122,7 +123,7 @@ def test_the_lock_keeps_others_out_until_it_is_given_up(host):
 
 
 def test_the_evidence_is_the_same_and_takes_three_round_trips(session, host):
-    (node,) = session.world.collector.observe().all(Node)
+    (node,) = session.world.collector.observe().evidence.all(Node)
     local = host_scan.scan(LocalHost(), node, True, False)
     if host.via:
         session.world.collector.remotes.leave(NODE)

@@ -52,11 +52,11 @@ class FleetPlanner:
 
     def _look(self, nodes: Collection[str]) -> Fleet:
         collector = self._world.collector
-        fleet = Fleet(collector.observe(nodes))
+        fleet = collector.observe(nodes)
         here = collector.local_node(fleet)
         if self._remedy.needs_host and here and here.name in nodes and not collector.host.is_root():
             collector.host.elevate()
-            return Fleet(collector.observe(nodes))
+            return collector.observe(nodes)
         return fleet
 
     def _planner(self, fleet: Fleet, node: str, part: RunLog | None = None) -> Planner:

@@ -8,7 +8,6 @@ from gputui.repair.fleet.plan import FleetPreview
 from gputui.repair.plan import Preview
 from gputui.repair.remedies import REMEDIES
 from gputui.repair.world import World
-from gputui.stack.fleet import Fleet
 
 
 def relapses(world: World, whole: FleetPreview, done: Sequence[Preview], latest: Sequence[Preview]) -> Iterator[str]:
@@ -18,7 +17,7 @@ def relapses(world: World, whole: FleetPreview, done: Sequence[Preview], latest:
     if not any(plan.node_uid for plan in repaired.values()):
         return
     recent = [part.nodes[0] for part in latest]
-    fleet = Fleet(world.collector.observe(recent))
+    fleet = world.collector.observe(recent)
     if not {"Node", "Pod"} <= fleet.evidence.listed:
         yield f"The repaired nodes cannot be seen: {fleet.evidence.gaps[0].why}."
         return

@@ -38,7 +38,7 @@ class DrainNode(Remedy):
     def guards(self, site: Site) -> Iterator[Check]:
         view, name = site.view, "Draining frees the driver"
         yield guards.node_is_up(view)
-        yield guards.budgets_allow(view, _to_evict(site))
+        yield guards.budgets_allow(site.fleet.evidence, _to_evict(site))
         if _stuck_driver_pod(view):
             yield guards.no_gpu_fault([view])
             if operator.host_driver(view):

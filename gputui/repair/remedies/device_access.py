@@ -111,9 +111,10 @@ class UseRunc(Remedy):
     timeout = 300.0
     needs_host = True
 
-    def _can_switch(self, view: NodeView) -> Iterator[Check]:
+    def _can_switch(self, site: Site) -> Iterator[Check]:
+        view = site.view
         yield guards.no_gpu_fault([view])
-        yield guards.budgets_allow(view, list(filter(is_evictable, _under_wrapper(view))))
+        yield guards.budgets_allow(site.fleet.evidence, list(filter(is_evictable, _under_wrapper(view))))
         name, crictl = "Its containers can be ended", view.host.probes.get("cri-info")
         if view.engine.distribution.kubelet_unit is None:
             yield Check(name, "blocked", f"{view.engine.distribution.name} cannot stop its kubelet alone")
@@ -133,7 +134,7 @@ class UseRunc(Remedy):
             yield guards.require("Config is the host's own", not toolkit.from_operator, why)
             yield guards.require("Config is readable", toolkit.config is not None, f"{toolkit.config_path} is not")
         yield guards.driver_works(view)
-        yield from self._can_switch(view)
+        yield from self._can_switch(site)
 
     def _switch(self, view: NodeView, writes: list[Step]) -> Draft:
         runtimes, kubelet = view.engine.runtimes, view.engine.distribution.kubelet_unit
@@ -182,7 +183,7 @@ class UseRunc(Remedy):
         writes: list[Step] = [step for step in restores if isinstance(step, WriteFile)]
         if not writes:
             return Draft(restores)
-        checks = list(self._can_switch(site.view))
+        checks = list(self._can_switch(site))
         draft = Draft([]) if any(c.state == "blocked" for c in checks) else self._switch(site.view, writes)
         draft.steps += [step for step in restores if step not in writes]
         draft.checks = checks

@@ -39,7 +39,7 @@ class RecreateWorkloads(Remedy):
             "New pods get GPUs", view.offers_all_gpus, "the node does not offer its GPUs; repair it first"
         )
         yield guards.no_gpu_fault([view])
-        yield guards.budgets_allow(view, _affected(view))
+        yield guards.budgets_allow(site.fleet.evidence, _affected(view))
 
     def draft(self, site: Site) -> Draft:
         pods = tuple(map(Evictee.of, _affected(site.view)))

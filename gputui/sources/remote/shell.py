@@ -1,5 +1,6 @@
 """One shell on a node, which is opened again when its connection breaks, and each time checked to be that node's."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -19,6 +20,7 @@ _SLACK = 30
 _LOGIN_PATIENCE = 180
 # Before the next try. A server may ban a client whose logins keep failing, and each helper pod is a new one.
 _RETRY_PAUSE, _LONG_PAUSE = 2, 60
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -67,6 +69,7 @@ class Shell:
         channel, answer, deadline = self._channel, bytearray(), time.monotonic() + patience + _SLACK
         assert channel
         self.round_trips += 1
+        _log.debug("Request %d to a node's shell, of %d bytes", self.round_trips, len(request.line))
         try:
             with suppress(OSError):  # What the channel said as it ended is the better error.
                 channel.send(first + request.line)

@@ -13,9 +13,10 @@ from .systemd import Systemd, Unit
 
 PKI = KUBECONFIGS / "pki"
 # admin: the engineer. guest: no rights until a test binds a role. lab: the harness, which is not audited.
-# viewer and repairer: the groups that the roles in deploy/ are bound to.
+# viewer and repairer: the groups that the roles in deploy/ are bound to. counted: its reads are audited too.
 USER_GROUPS = {
     "admin": "system:masters",
+    "counted": "system:masters",
     "guest": "guests",
     "lab": "system:masters",
     "repairer": "gputui-repairers",

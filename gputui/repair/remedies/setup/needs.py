@@ -3,10 +3,10 @@
 from dataclasses import replace as replace_field
 from functools import cached_property
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from gputui.diagnosis.facts.runtime import files_ahead_of_engine
-from gputui.evidence.objects import Pod
+from gputui.evidence.objects import Pod, PodMetadata
 from gputui.repair.remedies.engine import ConfigureRuntime, EngineChange, serves
 from gputui.repair.remedies.engine_settings import MatchCgroupDriver
 from gputui.repair.remedies.setup.approach import approach_for, has_own_driver
@@ -57,7 +57,7 @@ class Needs:
         if self.view.plugin or not daemonsets:
             return self.view.plugin
         chosen = min(daemonsets, key=lambda d: len(placement.unmet_selectors(d.spec.template.spec, self.view.node)))
-        return Plugin(Pod(chosen.metadata, chosen.spec.template.spec), chosen, None)
+        return Plugin(Pod(PodMetadata(**asdict(chosen.metadata)), chosen.spec.template.spec), chosen, None)
 
     @property
     def plugin_version(self) -> Version | None:
