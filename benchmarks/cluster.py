@@ -47,6 +47,11 @@ def fault_of(number):
     return None if number % BROKEN_ONE_IN else list(FAULTS)[number // BROKEN_ONE_IN % len(FAULTS)]
 
 
+def gpus_on_offer(number):
+    cause = fault_of(number)
+    return 8 if not cause else 7 if FAULTS[cause][0] is None else 0
+
+
 def _encoded(data):
     return base64.b64encode(data).decode()
 
@@ -92,10 +97,12 @@ def _now():
 def _on_node(number):
     cause = fault_of(number)
     failing, trouble = FAULTS.get(cause, (None, None))
-    yield objects.node(number, 8 if not cause else 7 if failing is None else 0)
+    yield objects.node(number, gpus_on_offer(number))
     for index in range(objects.PODS_PER_NODE):
         yield (pod := objects.pod(number, index, trouble if index == failing else None))
     yield objects.event(pod, _now())
+    if cause:
+        yield objects.waiting_pod(number // BROKEN_ONE_IN)
 
 
 def _kubectl(*arguments, text=None):

@@ -1,87 +1,194 @@
-"""Loads the lab's control plane with a fleet, and times gputui beside kubectl and k9s.
-
-usage: python -m benchmarks.fleet [NODES]
-"""
+"""Times gputui beside kubectl and k9s on a fleet in the lab's control plane. Each function prints rows of a table."""
 
 import json
 import shutil
+import statistics
 import subprocess
-import sys
-from concurrent.futures import ThreadPoolExecutor
+import tempfile
+import time
+from contextlib import contextmanager
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.measure import report, to_the_end, until_shown
-from gputui.evidence.objects import Ref
-from gputui.sources.kube_api import KubeApi
+from benchmarks import cluster, objects
+from benchmarks.link import linked
+from benchmarks.measure import RUNS, App, median, report, row, to_the_end, until_shown
+from tests.lab.layout import REPO
 
-REPO = Path(__file__).parents[1]
-LONG_AGO = "2026-01-01T00:00:00Z"
-STACK = ("nvidia-driver-ctr", "nvidia-container-toolkit-ctr", "nvidia-device-plugin", "nvidia-operator-validator")
-CONTAINERS = (*STACK, "gpu-feature-discovery", "nvidia-dcgm-exporter", *["trainer"] * 4, *["web"] * 10)
-STALE_SPEC = "open /usr/lib/x86_64-linux-gnu/libcuda.so.550.163.01: no such file or directory"
-BROKEN_ONE_IN = 40
-
-
-def add_node(api: KubeApi, number: int) -> None:
-    name, broken = f"node-{number:04}", number % BROKEN_ONE_IN == 0
-    ready = [{"type": "Ready", "status": "True", "lastTransitionTime": LONG_AGO}]
-    labels = {f"feature.node.kubernetes.io/cpu-cpuid.F{index}": "true" for index in range(60)}
-    status = {
-        "capacity": {"nvidia.com/gpu": "8"},
-        "allocatable": {"nvidia.com/gpu": "0" if broken else "8"},
-        "conditions": ready,
-    }
-    api.create(Ref("Node", name), {"metadata": {"name": name, "labels": labels}, "status": status})
-    for index, role in enumerate(CONTAINERS):
-        container = {
-            "name": role,
-            "image": f"{role}:v0.17.4",
-            "env": [{"name": f"V{n}", "value": "x"} for n in range(8)],
-        }
-        container |= {"resources": {"limits": {"nvidia.com/gpu": "2"}}} if role == "trainer" else {}
-        ref = Ref("Pod", f"{name}-{index}", "default")
-        pod = api.create(ref, {"metadata": {"name": ref.name}, "spec": {"nodeName": name, "containers": [container]}})
-        fails = broken and role == "nvidia-device-plugin"
-        waiting = {"waiting": {"reason": "CreateContainerError", "message": STALE_SPEC}}
-        state = {"name": role, "ready": not fails, "state": waiting if fails else {"running": {"startedAt": LONG_AGO}}}
-        pod["status"] |= {"phase": "Running", "conditions": [] if fails else ready, "containerStatuses": [state]}
-        api._send("PUT", f"/api/v1/namespaces/default/pods/{ref.name}/status", {}, pod)
+K9S = ("k9s", "--splashless", "-c", "nodes")
+KUBECTL = ("kubectl", "get", "pods", "-A")
+DIAGNOSE = ("gputui", "diagnose")
+A_NODE, LIVE = "node-0000", "● live"
+CHANGES_A_SECOND = 50
+_STORED_RUN = REPO / "tests/repair/journals/version-1/runs/20270102-030000"
 
 
-def load(nodes: int) -> None:
-    api = KubeApi(None, None)
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda number: add_node(api, number), range(nodes)))
-    found = json.loads(subprocess.run(["gputui", "diagnose", "-o", "json"], capture_output=True, check=False).stdout)
-    stale = [node for each in found["findings"] if each["cause"] == "cdi-spec-stale" for node in each["nodes"]]
-    assert len(stale) == len(range(0, nodes, BROKEN_ONE_IN)), found["findings"]
+@contextmanager
+def _meanwhile(work, *arguments):
+    """In a process of its own, where it cannot delay the measuring."""
+    process = get_context("spawn").Process(target=work, args=arguments)
+    process.start()
+    yield process
+    process.join()
+    assert process.exitcode == 0
 
 
-def compare() -> None:
-    report("`gputui diagnose`", lambda: to_the_end(["gputui", "diagnose"]), 3)
-    report("`kubectl get pods -A`", lambda: to_the_end(["kubectl", "get", "pods", "-A"]), 3)
-    report("`gputui`, to the node table", lambda: until_shown(["gputui"], "node-0000"), 3)
-    report("`gputui`, to the finding", lambda: until_shown(["gputui"], "cdi-spec-stale"), 3)
-    report("`k9s`, to the node table", lambda: until_shown(["k9s", "--splashless", "-c", "nodes"], "node-0000"), 3)
-    preview = ["gputui", "fix", "quarantine-node", "--node", "node-0000", "--dry-run"]
-    report("`gputui fix --dry-run`", lambda: to_the_end(preview), 3)
-    every_node = [*preview[:3], "--selector", "!no-such-label", "--dry-run"]
-    report("The same for every node", lambda: to_the_end(every_node), 3)
+def _beside(what, ours, theirs, runs=RUNS):
+    mine, peer = median(ours, theirs, runs=runs)
+    row(what, mine, peer, f"{mine.seconds / peer.seconds:.2f}×")
 
 
-def main(nodes: int) -> None:
-    from tests.lab.lab import Lab
-
-    if not shutil.which("k9s", path=REPO / ".lab/bin"):
-        subprocess.run(["micromamba", "install", "-qy", "-p", REPO / ".lab", "-c", "conda-forge", "k9s"], check=True)
-    with Lab() as lab:
-        # They would notice that the nodes have no kubelets.
-        lab.run(["systemctl", "stop", "kube-controller-manager", "kube-scheduler"], check=True)
-        # Two processes, because a child's peak memory starts at its parent's.
-        for call in (f"load({nodes})", "compare()"):
-            command = ["python", "-c", f"from benchmarks import fleet; fleet.{call}"]
-            subprocess.run(lab.argv(command, {"PYTHONPATH": str(REPO)}), check=True)
+def every_fault_is_found(nodes):
+    found = json.loads(subprocess.run([*DIAGNOSE, "-o", "json"], capture_output=True).stdout)
+    causes = sorted((node, each["cause"]) for each in found["findings"] for node in each["nodes"])
+    planted = [(objects.node_name(number), cause) for number in range(nodes) if (cause := cluster.fault_of(number))]
+    assert causes == planted, set(causes) ^ set(planted)
+    row("Planted faults found, and nothing else", f"{len(causes)} of {len(planted)}")
 
 
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+def launches(nodes, runs=RUNS):
+    k9s = partial(until_shown, K9S, A_NODE)
+    _beside("Launch to the node table", partial(until_shown, ["gputui"], A_NODE), k9s, runs)
+    _beside("Launch to the first finding", partial(until_shown, ["gputui"], "|".join(cluster.FAULTS)), k9s, runs)
+    report("Launch to the end of the scan", partial(until_shown, ["gputui"], LIVE), runs)
+    _beside("`diagnose`", partial(to_the_end, DIAGNOSE), partial(to_the_end, KUBECTL), runs)
+
+
+def _offered(nodes):
+    return sum(map(cluster.gpus_on_offer, range(nodes)))
+
+
+def _change_to_screen(app, nodes):
+    """A healthy node loses a GPU, and gets it back."""
+    times = []
+    for lost in (1, 0) * 10:
+        since = time.monotonic()
+        cluster.store([objects.node(1, 8 - lost)])
+        times.append(app.until(f"{_offered(nodes) - lost}/{8 * nodes}", since))
+        app.idle(0.6)
+    return f"{statistics.median(times):.2f} s, at most {max(times):.2f} s"
+
+
+def at_rest(nodes):
+    with App(*K9S) as k9s:
+        k9s.until(A_NODE)
+        k9s.idle(20)
+        (their_cpu, their_output), theirs = k9s.load(30), k9s.megabytes
+    with App("gputui") as app:
+        app.until(LIVE)
+        app.idle(3)
+        cpu, output = app.load(120)
+        memory = f"{app.megabytes:.0f} MB, at most {app.peak_megabytes:.0f} MB"
+        row("Memory with the fleet open", memory, f"{theirs:.0f} MB", f"{app.megabytes / theirs:.2f}×")
+        row("Idle CPU", f"{cpu:.1f}%", f"{their_cpu:.1f}%")
+        row("Idle output", f"{output:.0f} B/s", f"{their_output:.0f} B/s")
+        row("Change to screen", _change_to_screen(app, nodes))
+
+
+def under_churn(nodes):
+    with App("gputui") as app:
+        app.until(LIVE)
+        with _meanwhile(cluster.churn, nodes, 90 * CHANGES_A_SECOND, CHANGES_A_SECOND):
+            app.idle(3)
+            row(f"CPU under {CHANGES_A_SECOND} pod changes a second", f"{app.load(60)[0]:.1f}%")
+            row("Change to screen meanwhile", _change_to_screen(app, nodes))
+
+
+def keys(nodes):
+    with App("gputui") as app:
+        app.until(LIVE)
+        app.idle(2)
+        app.press("\t", ".")
+        times = {"move": [app.press(key, "node-") for key in "j" * 40 + "k" * 20]}
+        opened = [(app.press("\r", "Validator"), app.press("\x1b[27u", "Findings")) for _ in range(20)]
+        times["open a node"], times["go back"] = zip(*opened, strict=True)
+        app.press("/", ".")
+        app.press("node-0", f"of {nodes}")
+        times["filter"] = [app.press(key, f"of {nodes}") for key in "12\x7f\x7f" * 10]
+        for what, each in times.items():
+            row(f"Key to paint, {what}", f"{1000 * statistics.quantiles(each, n=20)[-1]:.0f} ms")
+        app.press("\r", ".")
+        app.press("v", "IDLE|idle")
+        app.idle(10)
+        row("The fleet's live GPU view", "{:.1f}% CPU, {:.0f} B/s".format(*app.load(30)))
+
+
+def traffic(nodes):
+    with linked() as link:
+        for argv in (DIAGNOSE, KUBECTL):
+            to_the_end(argv)
+            row(f"`{' '.join(argv)}`", link.traffic())
+        for argv, ready in ((["gputui"], LIVE), (K9S, A_NODE)):
+            with App(*argv) as app:
+                app.until(ready)
+                app.idle(5)
+                row(f"`{argv[0]}`, as it starts", link.traffic())
+                app.idle(59)
+                row(f"`{argv[0]}`, in its first idle minute", link.traffic())
+
+
+def far_away(nodes):
+    with linked(round_trip=0.15):
+        launches(nodes, runs=3)
+
+
+def an_hour_of_churn(nodes):
+    """An hour's changes, twenty times as fast."""
+    with App("gputui") as app:
+        app.until(LIVE)
+        sizes = [app.megabytes]
+        for _ in range(4):
+            with _meanwhile(cluster.churn, nodes, 900 * CHANGES_A_SECOND, 20 * CHANGES_A_SECOND) as process:
+                while process.is_alive():
+                    app.idle(1)
+            sizes.append(app.megabytes)
+        row("Memory at each quarter of an hour's churn", f"{', '.join(f'{each:.0f}' for each in sizes)} MB")
+        row("Change to screen afterwards", _change_to_screen(app, nodes))
+
+
+def other_commands(nodes):
+    cluster.crowd(2, 86)
+    with tempfile.TemporaryDirectory() as folder:
+        capture = f"{folder}/capture.json"
+        subprocess.run(["gputui", "capture", capture], check=True, capture_output=True)
+        for number in range(10_000):
+            shutil.copytree(_STORED_RUN, Path(folder, f"gputui/runs/20270101-{number:06}"))
+        journal = ["env", f"XDG_STATE_HOME={folder}"]
+        for before, command in (
+            ([], "capture -"),
+            ([], f"diagnose --from {capture}"),
+            ([], f"diagnose --node {A_NODE}"),
+            ([], f"diagnose --pod ml/{objects.waiting_pod(0)['metadata']['name']}"),
+            ([], "fix drain-node --node node-0002 --all-pods --dry-run"),
+            ([], "fix quarantine-node --selector topology.kubernetes.io/zone=zone-0 --dry-run"),
+            ([], "gpus"),
+            ([], f"compare --node {A_NODE}"),
+            ([], f"timeline --node {A_NODE}"),
+            (journal, "history"),
+            (journal, "diagnose"),
+        ):
+            what = f"`{command.replace(folder + '/', '')}`" + ", with 10,000 runs in the journal" * bool(before)
+            report(what, partial(to_the_end, [*before, "gputui", *command.split()]), runs=3)
+
+
+SIZES = {
+    3: (every_fault_is_found, launches),
+    1000: (
+        *(every_fault_is_found, launches, at_rest, under_churn, keys, traffic),
+        *(far_away, an_hour_of_churn, other_commands),
+    ),
+    5000: (every_fault_is_found, partial(launches, runs=3)),
+}
+
+
+def run(sizes):
+    """Inside the lab."""
+    cluster.serve()
+    for present, nodes in zip([0, *sizes], sizes, strict=False):
+        with _meanwhile(cluster.grow, range(present, nodes)):
+            print(f"\n{nodes} nodes\n", flush=True)
+        time.sleep(nodes / 100)  # The server is still collecting its garbage.
+        for section in SIZES[nodes]:
+            print(f"{getattr(section, 'func', section).__name__.replace('_', ' ')}:")
+            section(nodes)

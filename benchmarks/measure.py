@@ -3,59 +3,121 @@
 import fcntl
 import os
 import pty
+import re
 import select
 import statistics
 import struct
 import subprocess
 import termios
 import time
-from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 RUNS = 5
-_PATIENCE = 120
+_PATIENCE = 180
+_ESCAPES = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
 
-
-def _reap(process: subprocess.Popen[bytes], seconds: float | None, started: float) -> Cost:
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    return Cost(seconds or time.monotonic() - started, usage.ru_maxrss / 1024)
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def to_the_end(argv: Sequence[str]) -> Cost:
+def _memory(pid, field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
+def to_the_end(argv, statuses=(0, 1)):
+    """A child's peak memory starts at its parent's, so the small `time` starts it."""
     started = time.monotonic()
-    return _reap(subprocess.Popen(argv, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), None, started)
+    done = subprocess.run(["busybox", "time", "-f", "%M", *argv], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    assert done.returncode in statuses and b"Traceback" not in done.stderr, (argv, done.stderr)
+    return Cost(time.monotonic() - started, int(done.stderr.split()[-1]) / 1024)
 
 
-def until_shown(argv: Sequence[str], text: str, linger: float = 2) -> Cost:
-    """The time until an 80x24 terminal is sent the text, and the peak memory a little later."""
-    ours, theirs = pty.openpty()
-    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
-    environment = os.environ | {"TERM": "xterm-256color"}
-    started = time.monotonic()
-    process = subprocess.Popen(["setsid", "--ctty", *argv], stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
-    shown, seconds = b"", None
-    while time.monotonic() - started < (_PATIENCE if seconds is None else seconds + linger):
-        if os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
-            raise SystemExit(f"{argv} ended by itself: {shown[-500:]!r}")
-        if select.select([ours], [], [], 0.01)[0]:
-            shown = shown[-1000:] + os.read(ours, 1 << 16)
-            if seconds is None and text.encode() in shown:
-                seconds = time.monotonic() - started
-    process.kill()
-    cost = _reap(process, seconds, started)
-    os.close(ours)
-    os.close(theirs)
-    if seconds is None:
-        raise SystemExit(f"{argv} never showed {text!r}: {shown[-500:]!r}")
-    return cost
+class App:
+    """A program in an 80x24 terminal."""
+
+    def __init__(self, *argv):
+        self._ours, self._theirs = pty.openpty()
+        fcntl.ioctl(self._theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self._theirs)
+        self.started, self.sent = time.monotonic(), 0
+        environment = os.environ | {"TERM": "xterm-256color"}
+        self._process = subprocess.Popen(["setsid", "--ctty", *argv], env=environment, **streams)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._process.kill()
+        self._process.wait()
+        os.close(self._ours)
+        os.close(self._theirs)
+
+    def _read(self, seconds):
+        assert self._process.poll() is None, f"{self._process.args} ended by itself"
+        output = os.read(self._ours, 1 << 16) if select.select([self._ours], [], [], max(seconds, 0))[0] else b""
+        self.sent += len(output)
+        return output
+
+    def until(self, pattern, since=None):
+        """The seconds until the terminal is sent text that matches."""
+        since, shown = since or time.monotonic(), b""
+        while not re.search(pattern.encode(), _ESCAPES.sub(b"", shown)):
+            assert time.monotonic() < since + _PATIENCE, f"{self._process.args} never showed {pattern}: {shown[-500:]}"
+            shown = shown[-4000:] + self._read(1)
+        return time.monotonic() - since
+
+    def idle(self, seconds):
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            self._read(left)
+
+    def press(self, key, pattern):
+        os.write(self._ours, key.encode())
+        took = self.until(pattern)
+        self.idle(0.25)
+        return took
+
+    def _cpu_seconds(self):
+        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+    def load(self, seconds):
+        """The percent of a core that it and its children use, and the bytes a second that it sends."""
+        cpu, sent = self._cpu_seconds(), self.sent
+        self.idle(seconds)
+        return 100 * (self._cpu_seconds() - cpu) / seconds, (self.sent - sent) / seconds
+
+    @property
+    def megabytes(self):
+        return _memory(self._process.pid, "VmRSS")
+
+    @property
+    def peak_megabytes(self):
+        return _memory(self._process.pid, "VmHWM")
 
 
-def report(what: str, measure: Callable[[], Cost], runs: int = RUNS) -> None:
-    costs = [measure() for _ in range(runs)]
-    seconds, megabytes = (statistics.median(column) for column in zip(*costs, strict=True))
-    print(f"| {what} | {seconds:.2f} s | {megabytes:.0f} MB |", flush=True)
+def until_shown(argv, pattern, linger=1):
+    with App(*argv) as app:
+        seconds = app.until(pattern, app.started)
+        app.idle(linger)
+        return Cost(seconds, app.peak_megabytes)
+
+
+def median(*measures, runs=RUNS):
+    """They take turns, so that a busy minute falls on all alike."""
+    rounds = [[measure() for measure in measures] for _ in range(runs)]
+    return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def report(what, measure, runs=RUNS):
+    row(what, *median(measure, runs=runs))

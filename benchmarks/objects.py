@@ -194,6 +194,15 @@ def pod(number, index, trouble=None, restarts=0, generation=""):
     return _object("Pod", name, namespace, "v1", labels, owner, annotations, spec=spec, status=status)
 
 
+def waiting_pod(number):
+    """Of a job that finds no free GPUs."""
+    made = pod(number * 8, TRAINERS[0], generation="-waiting")
+    del made["spec"]["nodeName"]
+    made["spec"]["containers"][0]["resources"] = {"limits": {GPU: str(2 ** (number % 4))}}
+    reason = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": f"Insufficient {GPU}"}
+    return made | {"status": {"phase": "Pending", "conditions": [reason]}}
+
+
 def event(about, now):
     metadata = about["metadata"]
     involved = {"kind": "Pod"} | {key: metadata[key] for key in ("name", "namespace", "uid")}

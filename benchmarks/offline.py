@@ -47,7 +47,3 @@ def main() -> None:
             "`diagnose --from` a 3-node capture", lambda: to_the_end([gputui, "diagnose", "--from", str(SMALL_CAPTURE)])
         )
         report("`diagnose --from` a 100 MB log", lambda: to_the_end([gputui, "diagnose", "--from", str(log)]))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,7 +1,4 @@
-"""Times a diagnosis of the lab's node with its host read locally, through ssh and through a helper pod.
-
-usage: python -m benchmarks.remote
-"""
+"""Times a diagnosis of the lab's node with its host read locally, through ssh and through a helper pod."""
 
 import subprocess
 
@@ -23,7 +20,3 @@ def main() -> None:
         scenarios.healthy(lab)
         command = ["python", "-c", "from benchmarks import remote; remote.compare()"]
         subprocess.run(lab.argv(command, {"PYTHONPATH": str(REPO)}), check=True)
-
-
-if __name__ == "__main__":
-    main()

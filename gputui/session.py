@@ -137,8 +137,9 @@ class Session(Viewer):
 
         def assessed(reading: Reading) -> None:
             nonlocal latest
-            latest = assess(reading.fleet, earlier=latest)
-            publish(latest, reading)
+            assessment = assess(reading.fleet, earlier=latest, hasty=reading.listing)
+            latest = None if reading.listing else assessment
+            publish(assessment, reading)
 
         return Monitor(self.world.collector, assessed)
 

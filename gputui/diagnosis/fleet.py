@@ -12,7 +12,7 @@ from gputui.evidence.objects import OBSERVED_KINDS, Pod
 from gputui.evidence.snapshot import Gap
 from gputui.evidence.text import count, plain, some
 from gputui.stack.fleet import Fleet
-from gputui.stack.node import NodeView
+from gputui.stack.node import NodeView, remembered
 
 
 def _merged(same: list[Finding]) -> Finding:
@@ -42,6 +42,11 @@ def _crashes_unread(view: NodeView, pod: Pod) -> bool:
     return ran and bool(view.failures(pod)) and not any(key in view.logs for key in view.current_logs(pod))
 
 
+@remembered
+def _crashing_unread(view: NodeView) -> list[str]:
+    return [pod.full_name for pod in view.gpu_pods if _crashes_unread(view, pod)]
+
+
 def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[Gap]:
     evidence = fleet.evidence
     yield from evidence.gaps
@@ -56,8 +61,8 @@ def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[G
     if idle := [view.name for view in views if view.is_bystander and not view.host_seen]:
         why = "the plugin idles there and nothing shows a GPU"
         yield Gap(f"whether {some(idle)} has GPUs", why, "If it should have some, name it with --node and --via.")
-    failed = {gap.what for gap in evidence.gaps}
-    if unseen := [v.name for v in views if not (v.host_seen or v.is_bystander or f"host {v.name}" in failed)]:
+    failed = evidence.unreached
+    if unseen := [v.name for v in views if not (v.host_seen or v.is_bystander or v.name in failed)]:
         how = "For its files, kernel log and GPUs, pass --via ssh or --via pod, or press o in the app."
         yield Gap(f"host {some(unseen)}", "it was not opened", how)
     if unread := [v.name for v in views if v.plugin and v.plugin.log is None and v.offers_all_gpus]:
@@ -66,7 +71,7 @@ def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[G
     for verdict in (each for each in verdicts if each.state == "unknown" and each.view.pods_seen):
         if not verdict.view.is_bystander:
             yield Gap(f"GPUs on {verdict.view.name}", verdict.chain["plugin"].detail, "Check that this is meant.")
-    crashing = [pod.full_name for view in views for pod in view.gpu_pods if _crashes_unread(view, pod)]
+    crashing = [name for view in views for name in _crashing_unread(view)]
     if crashing:
         yield Gap(f"why {some(crashing)} crashes", "its log was not read", "Read it with `kubectl logs`.")
     guesses = {f.cause: None for verdict in verdicts for f in verdict.findings if f.confidence == "possible"}

@@ -1,6 +1,7 @@
 """Loads the built-in playbooks, and the site's own."""
 
 import os
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -8,6 +9,7 @@ from typing import TypeVar
 import msgspec
 import yaml
 
+from gputui.diagnosis.facts import FACTS
 from gputui.diagnosis.playbook import Playbook, Signature, mistakes, pattern_mistakes
 from gputui.diagnosis.signatures import PatternSet
 from gputui.errors import GputuiError
@@ -55,6 +57,11 @@ class Library:
                 self.errors.append(str(error))
         by_cause = {book.cause: book for book in books}
         self.books = {book.cause: book for book in sorted(by_cause.values(), key=lambda b: LINKS.index(b.link))}
+        # For each fact or signature, the causes with a rule that starts with it. "" stands for any signature.
+        self.opened_by: dict[str, set[str]] = defaultdict(set)
+        for book in self.books.values():
+            for name in (rule.when[0] for rule in book.rules):
+                self.opened_by[name if name in FACTS else ""].add(book.cause)
         signatures = (*self.shared.values(), *(s for book in self.books.values() for s in book.signatures.values()))
         self.all_patterns = [pattern for each in signatures for pattern in (each.pattern, each.cleared_by) if pattern]
         self.patterns = PatternSet(self.all_patterns)

@@ -67,7 +67,10 @@ class _NodeLookup:
         self._facts: dict[str, list[Clue]] = {}
         self._texts = {name: text_of(view, name) for name in TEXTS}
         encoded = {text.text: text.text.encode(errors="replace") for texts in self._texts.values() for text in texts}
-        self._scanned = {text: (content, library.patterns.occurring(content)) for text, content in encoded.items()}
+        self._scanned = {
+            text: (content, library.patterns.occurring(content) if content else set())
+            for text, content in encoded.items()
+        }
         self._any_signature = any(occurring for _, occurring in self._scanned.values())
 
     def may_hold(self, name: str) -> bool:
@@ -107,7 +110,9 @@ def match_node(view: NodeView, library: Library) -> list[Match]:
     lookup, text_only = _NodeLookup(view, library), view.is_text_only
     nodes = (view.name,) if view.name else ()
     matches = []
-    for book in library.books.values():
+    openers = (name for name in library.opened_by if lookup.may_hold(name))
+    causes = library.books if text_only else {cause for name in openers for cause in library.opened_by[name]}
+    for book in (book for cause, book in library.books.items() if cause in causes):
         rules: Sequence[Rule] = book.rules
         if text_only and book.in_text:
             # A playbook that says what its signatures mean in text alone is taken at its word.

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from gputui.evidence.objects import Pod
 from gputui.evidence.snapshot import Clue, LogKey
 from gputui.stack.disk_logs import PATTERNS, disk_log
-from gputui.stack.node import NodeView
+from gputui.stack.node import NodeView, remembered
 from gputui.stack.operator import MIG_LABEL
 from gputui.stack.placement import absent_daemonsets, unmet_selectors
 from gputui.stack.plugin import REGISTERED, last_session
@@ -14,11 +15,15 @@ Text = Callable[[NodeView], list[Clue]]
 INSTALLER_LOG = "/var/log/nvidia-installer.log"
 
 
+@remembered
+def _unwell(view: NodeView) -> list[tuple[Role, Pod]]:
+    pods = ((role, p) for role, pods in view.stack_pods.items() for p in pods if not p.metadata.deletion_timestamp)
+    return [(role, p) for role, p in pods if view.failures(p) or not (p.ready or p.status.phase == "Succeeded")]
+
+
 def _of_unwell(*roles: Role) -> Text:
     def text(view: NodeView) -> list[Clue]:
-        pods = (pod for role in roles for pod in view.stack_pods.get(role, []))
-        unwell = (p for p in pods if view.failures(p) or not (p.ready or p.status.phase == "Succeeded"))
-        return [clue for pod in unwell if not pod.metadata.deletion_timestamp for clue in view.said_by(pod)]
+        return [clue for role, pod in _unwell(view) if role in roles for clue in view.said_by(pod)]
 
     return text
 
@@ -39,6 +44,8 @@ def _mig(view: NodeView) -> list[Clue]:
 
 
 def _controllers(view: NodeView) -> list[Clue]:
+    if not view.shared.refusals:
+        return []
     absent = (each for role in Role for each in absent_daemonsets(view, role))
     wanted = {each.full_name for each in absent if not unmet_selectors(each.spec.template.spec, view.node)}
     return [

@@ -1,6 +1,7 @@
 """Picks one node's root causes from all that match, and says what state the node is in."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from gputui.diagnosis.findings import Finding, NodeState
 from gputui.diagnosis.library import Library
@@ -19,7 +20,7 @@ class Verdict:
     chain: Chain
     findings: tuple[Finding, ...]
 
-    @property
+    @cached_property
     def is_unwell(self) -> bool:
         """Whether the node itself, rather than a workload on it, is broken or not there yet."""
         return any(
@@ -93,3 +94,10 @@ def judge(view: NodeView, library: Library) -> Verdict:
     else:
         state = "healthy" if chain["plugin"].state is State.OK and view.ready else "unknown"
     return Verdict(view, state, chain, tuple(findings))
+
+
+def glance(view: NodeView, library: Library) -> Verdict:
+    """While lists are still arriving, only a node that already looks broken is worth the playbooks' time."""
+    chain = chain_of(view)
+    looks_broken = any(link.state is State.BROKEN for link in chain.values())
+    return judge(view, library) if looks_broken else Verdict(view, "unknown", chain, ())

@@ -60,7 +60,8 @@ class Object(Part, frozen=True):
 
     @property
     def full_name(self) -> str:
-        return f"{self.metadata.namespace}/{self.name}" if self.metadata.namespace else self.name
+        metadata = self.metadata
+        return f"{metadata.namespace}/{metadata.name}" if metadata.namespace else metadata.name
 
     @property
     def controller(self) -> Owner | None:
@@ -77,7 +78,10 @@ class Condition(Part, frozen=True):
 
 
 def condition(conditions: tuple[Condition, ...], kind: str) -> Condition | None:
-    return next((each for each in conditions if each.type == kind), None)
+    for each in conditions:
+        if each.type == kind:
+            return each
+    return None
 
 
 class Requirement(Part, frozen=True):
@@ -187,7 +191,10 @@ class Container(Part, frozen=True):
     restart_policy: str = ""
 
     def variable(self, name: str) -> str | None:
-        return next((each.value for each in reversed(self.env) if each.name == name), None)
+        for each in reversed(self.env):
+            if each.name == name:
+                return each.value
+        return None
 
 
 class HostPath(Part, frozen=True):

@@ -56,5 +56,10 @@ class Evidence(Struct, frozen=True):
     # Only a capture has them; a live session asks its meter.
     figures: dict[str, Figures] = {}
 
+    @property
+    def unreached(self) -> dict[str, str]:
+        """What went wrong on the way to each remote host that could not be read."""
+        return {gap.what.removeprefix("host "): gap.why for gap in self.gaps if gap.what.startswith("host ")}
+
     def all(self, kind: type[Kind]) -> tuple[Kind, ...]:
         return cast(tuple[Kind, ...], self.objects.get(kind.__name__, ()))

@@ -12,12 +12,11 @@ from gputui.diagnosis.findings import Advice, Diagnosis, Finding, Status
 from gputui.diagnosis.fleet import summarise
 from gputui.diagnosis.library import Library, playbook_files, site_folder
 from gputui.diagnosis.matching import match_cluster
-from gputui.diagnosis.verdict import Verdict, judge
+from gputui.diagnosis.verdict import Verdict, glance, judge
 from gputui.evidence.text import plain
 from gputui.repair.plan import Request
 from gputui.repair.remedies import REMEDIES
 from gputui.repair.remedies.base import Site
-from gputui.repair.world import why_unseen
 from gputui.stack.fleet import Fleet
 from gputui.stack.waiting import Situation
 
@@ -70,7 +69,7 @@ class Assessment:
         """Whether enough was seen for an absence of findings to mean healthy."""
         if self.diagnosis.pod:
             return self.diagnosis.pod.well
-        if any(why_unseen(self.fleet.evidence, name) for name in ([node] if node else self.verdicts)):
+        if any(name in ([node] if node else self.verdicts) for name in self.fleet.evidence.unreached):
             return False
         if node:
             return self.verdicts[node].state == "healthy"
@@ -79,11 +78,12 @@ class Assessment:
         return {"Node", "Pod"} <= evidence.listed and not evidence.partial and bool(states) and "unknown" not in states
 
 
-def assess(fleet: Fleet, only: str | None = None, earlier: Assessment | None = None) -> Assessment:
-    """Nodes whose view is that of `earlier` are not judged again."""
+def assess(fleet: Fleet, only: str | None = None, earlier: Assessment | None = None, hasty: bool = False) -> Assessment:
+    """Nodes whose view is that of `earlier` are not judged again. A `hasty` one calls no node healthy."""
+    judged = glance if hasty else judge
     books, known = library(), earlier.verdicts if earlier else {}
     verdicts = {
-        name: known[name] if name in known and known[name].view is view else judge(view, books)
+        name: known[name] if name in known and known[name].view is view else judged(view, books)
         for name, view in ({only: fleet.nodes[only]} if only else fleet.gpu_nodes).items()
     }
     # Guards look at other nodes too, so they are asked anew.
@@ -94,6 +94,8 @@ def assess(fleet: Fleet, only: str | None = None, earlier: Assessment | None = N
                 replace(f, remedies=_guarded(f.remedies, fleet, verdict.view.name)) for f in verdict.findings
             ),
         )
+        if verdict.findings
+        else verdict
         for verdict in verdicts.values()
     ]
     situation = Situation(fleet, frozenset(name for name, verdict in verdicts.items() if verdict.is_unwell))
@@ -102,5 +104,5 @@ def assess(fleet: Fleet, only: str | None = None, earlier: Assessment | None = N
         replace(match.finding, remedies=_guarded(match.finding.remedies, fleet, next(iter(verdicts), None)))
         for match in ([] if only else match_cluster(situation, books))
     ]
-    own = {verdict.view.name: verdict.findings for verdict in guarded}
+    own = {verdict.view.name: verdict.findings for verdict in guarded if verdict.findings}
     return Assessment(fleet, situation, verdicts, summarise(fleet, guarded, general, books), own)

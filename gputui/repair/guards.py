@@ -36,9 +36,8 @@ def no_gpu_fault(views: list[NodeView]) -> Check:
         if faults := gpu_faults(view):
             why = f"a new plugin on {view.name} would advertise a faulty GPU again: {faults[0].text}"
             return Check(name, "blocked", why)
-        plugin = view.plugin
-        running = plugin and plugin.pod.ready and view.ready
-        if plugin and running and view.withheld and plugin.log is None and view.host.output("kernel-log") is None:
+        plugin = view.plugin if view.withheld and view.ready else None
+        if plugin and plugin.pod.ready and plugin.log is None and view.host.output("kernel-log") is None:
             why = f"{view.name} withholds GPUs, and neither the plugin's log nor the kernel's could be read"
             return Check(name, "blocked", why)
     if unseen := [view.name for view in views if view.host.output("kernel-log") is None]:

@@ -19,7 +19,7 @@ from gputui.repair.remedies.base import Draft, Remedy, Site
 from gputui.repair.steps.base import Step
 from gputui.repair.steps.services import must_run
 from gputui.repair.steps.smoke import SmokeTest, smoke_test
-from gputui.repair.world import World, why_unseen
+from gputui.repair.world import World
 from gputui.sources.cluster import ClusterError
 from gputui.stack.fleet import Fleet
 
@@ -76,7 +76,7 @@ class Planner:
         name, node, via = _HOST_CHECK, self.request.node, self.world.host.via
         if not (site.view.host_seen and self.world.host.identity.fits(site.view.node)):
             ways = f"this changes files on {node}; pass --via ssh or --via pod, or press o in the app"
-            return Check(name, "blocked", why_unseen(site.fleet.evidence, node) or ways)
+            return Check(name, "blocked", site.fleet.evidence.unreached.get(node) or ways)
         if via and self.world.host.is_root():
             way = "a helper pod" if via == "pod" else "ssh and sudo" if self.access == "through sudo" else "ssh"
             return Check(name, "passed", f"as root, through {way}; it is confirmed to be {node}")

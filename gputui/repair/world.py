@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gputui.evidence.snapshot import Evidence
 from gputui.sources.clock import Clock
 from gputui.sources.cluster import Cluster, ClusterError
 from gputui.sources.collector import Collector
@@ -46,11 +45,6 @@ class World:
         return self.collector.clock
 
 
-def why_unseen(evidence: Evidence, node: str) -> str | None:
-    """What went wrong on the way to a remote host."""
-    return next((gap.why for gap in evidence.gaps if gap.what == f"host {node}"), None)
-
-
 def look_at(
     world: World, node: str, *, everywhere: bool = False, needs_cluster: bool = True, needs_host: bool = False
 ) -> Fleet:
@@ -60,5 +54,5 @@ def look_at(
     if needs_cluster and not {"Node", "Pod"} <= evidence.listed:
         raise ClusterError(0, evidence.gaps[0].why)
     if needs_host and node not in evidence.hosts:
-        raise Unreachable(why_unseen(evidence, node) or f"the host of {node} was not seen")
+        raise Unreachable(evidence.unreached.get(node) or f"the host of {node} was not seen")
     return fleet

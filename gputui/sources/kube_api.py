@@ -16,6 +16,7 @@ from gputui.errors import GputuiError
 from gputui.evidence.objects import API_VERSIONS, OBSERVED_KINDS, Object, Ref
 from gputui.evidence.snapshot import Gap, LogKey
 from gputui.sources.cluster import FIELD_MANAGER, Change, ClusterError, Json, JsonPatch, Listing
+from gputui.sources.decoding import decoder_of
 from gputui.sources.kubeconfig import Connection, connect
 from gputui.sources.list_stream import decode_list
 from gputui.sources.remote.channel import Channel
@@ -144,7 +145,7 @@ class KubeApi:
     def _list(self, kind: str, query: dict[str, str]) -> Listing:
         with self._network():
             response = self._open("GET", _path(Ref(kind, ""), False), query, patience=30)
-            return decode_list(response.stream(_CHUNK_BYTES, decode_content=True), OBSERVED_KINDS[kind])
+            return decode_list(response.stream(_CHUNK_BYTES, decode_content=True), kind)
 
     def _glance(self, kind: str) -> Listing:
         # Nodes never come from the cache, so a server that is cut off from etcd cannot pass for a healthy cluster.
@@ -170,7 +171,7 @@ class KubeApi:
 
     def watch(self, kind: str, version: str) -> Iterator[Change]:
         query = {"watch": "1", "resourceVersion": version, "allowWatchBookmarks": "true"}
-        decode = msgspec.json.Decoder(OBSERVED_KINDS[kind]).decode
+        decode = decoder_of(kind)
         with self._network():
             query["timeoutSeconds"] = str(seconds := _WATCH_SECONDS.get(kind, _OTHER_WATCH_SECONDS))
             response = self._open("GET", _path(Ref(kind, ""), False), query, patience=seconds + 5)
@@ -183,7 +184,7 @@ class KubeApi:
                     # Its other fields are null, which the real kinds do not allow.
                     yield Change(event.type, msgspec.json.decode(event.object, type=Object))
                 else:
-                    yield Change(event.type, decode(event.object))
+                    yield Change(event.type, decode(b"".join((b"[", event.object, b"]")))[0])
 
     def get(self, ref: Ref) -> Json | None:
         try:

@@ -5,26 +5,25 @@ the server has finished, and keep every other thread waiting meanwhile.
 """
 
 from collections.abc import Iterable
-from typing import Generic, TypeVar
 
 import msgspec
 
 from gputui.evidence.objects import Metadata, Object
 from gputui.sources.cluster import Listing
+from gputui.sources.decoding import decoder_of
 
-Item = TypeVar("Item")
 # A quote inside a string is escaped, and no listed kind nests an array of whole objects.
 _NEXT_ITEM = b',{"metadata":{"name":'
 
 
-class _List(msgspec.Struct, Generic[Item]):
+class _List(msgspec.Struct):
     metadata: Metadata
-    items: list[Item] | None = None
+    items: msgspec.Raw = msgspec.Raw(b"null")
 
 
-def decode_list(chunks: Iterable[bytes], kind: type[Object]) -> Listing:
+def decode_list(chunks: Iterable[bytes], kind: str) -> Listing:
     """Whole items are cut out of the middle as they come. What remains is a list of the first and the last."""
-    decode = msgspec.json.Decoder(list[kind]).decode  # type: ignore[valid-type]
+    decode = decoder_of(kind)
     remains, start = bytearray(), -1
     middle: list[Object] = []
     for chunk in chunks:
@@ -34,6 +33,6 @@ def decode_list(chunks: Iterable[bytes], kind: type[Object]) -> Listing:
         if (end := remains.rfind(_NEXT_ITEM, searched)) > start:
             middle += decode(b"".join((b"[", memoryview(remains)[start + 1 : end], b"]")))
             del remains[start:end]
-    found = msgspec.json.decode(remains, type=_List[kind])  # type: ignore[valid-type]
-    ends = found.items or []
+    found = msgspec.json.decode(remains, type=_List)
+    ends = [] if (array := bytes(found.items)) == b"null" else decode(array)
     return Listing([*ends[:1], *middle, *ends[1:]], found.metadata.resource_version)

@@ -31,6 +31,8 @@ class Reading:
     scanning: bool = False
     # Set while the cluster's objects are those of an earlier time.
     stale_since: datetime | None = None
+    # Some kinds have not answered yet.
+    listing: bool = False
 
 
 @dataclass
@@ -191,4 +193,4 @@ class Monitor:
         awaited = (name for name in self._collector.remotes.hosts if name in self._fleet.nodes)
         unscanned = hosts is None or any(name not in hosts for name in awaited)
         scanning = not stale and (listing or unread or unscanned)
-        return Reading(self._fleet, scanning, stale)
+        return Reading(self._fleet, scanning, stale, listing)

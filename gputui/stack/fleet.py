@@ -98,16 +98,8 @@ class Fleet:
 
     def running(self, daemonset: DaemonSet) -> list[NodeView]:
         """The nodes that a change to the DaemonSet reaches."""
-        return self._nodes_by_daemonset.get(daemonset.full_name, [])
-
-    @cached_property
-    def _nodes_by_daemonset(self) -> dict[str, list[NodeView]]:
-        found: dict[str, dict[str, NodeView]] = defaultdict(dict)
-        for view in self.nodes.values():
-            for pod in (pod for pods in view.stack_pods.values() for pod in pods):
-                if daemonset := view.daemonset_of(pod):
-                    found[daemonset.full_name][view.name] = view
-        return {name: list(views.values()) for name, views in found.items()}
+        name = daemonset.full_name
+        return self.once(("running", name), lambda: [v for v in self.nodes.values() if name in v.daemonset_names])
 
     def once(self, key: Hashable, work: Callable[[], Result]) -> Result:
         """For a judgement on many nodes that each of those nodes asks for."""

@@ -6,7 +6,7 @@ from datetime import timedelta
 from gputui.evidence.snapshot import Clue, LogKey
 from gputui.evidence.text import lines_matching
 from gputui.stack.hostlog import logged_at
-from gputui.stack.node import NodeView
+from gputui.stack.node import NodeView, remembered
 from gputui.stack.xids import CONTAINED_ERROR, KERNEL_XID, NOTABLE_XIDS, RECOVERY_ACTION, Fault, classify
 
 _NVML_ERRORS = {
@@ -114,8 +114,12 @@ def _from_host(view: NodeView) -> list[tuple[Fault, Clue]]:
     return found
 
 
-def gpu_faults(view: NodeView, kind: Fault | None = None) -> list[Clue]:
+@remembered
+def _all_faults(view: NodeView) -> list[tuple[Fault, Clue]]:
     if not (view.host_seen or view.logs or view.loose or any(pod.finished for pod in view.gpu_pods)):
         return []
-    found = _from_kernel(view) + _from_plugin(view) + _from_host(view)
-    return [clue for fault, clue in found if kind in (None, fault)]
+    return _from_kernel(view) + _from_plugin(view) + _from_host(view)
+
+
+def gpu_faults(view: NodeView, kind: Fault | None = None) -> list[Clue]:
+    return [clue for fault, clue in found if kind in (None, fault)] if (found := _all_faults(view)) else []

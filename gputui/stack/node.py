@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 from gputui.evidence.host import HostEvidence
 from gputui.evidence.objects import (
@@ -24,10 +26,11 @@ from gputui.stack.cdi import Cdi
 from gputui.stack.driver import Driver
 from gputui.stack.engine import Engine
 from gputui.stack.plugin import Plugin
-from gputui.stack.roles import Role, main_container, role_of
+from gputui.stack.roles import ROLES, Role, main_container, role_of
 from gputui.stack.toolkit import Toolkit
 from gputui.stack.versions import image_version
 
+Result = TypeVar("Result")
 GRACE = timedelta(minutes=15)
 _GPU_LABELS = ("nvidia.com/gpu.product", "cloud.google.com/gke-accelerator", "k8s.amazonaws.com/accelerator")
 _VENDOR_LABELS = ("karpenter.k8s.aws/instance-gpu-manufacturer", "kubernetes.azure.com/accelerator")
@@ -49,6 +52,10 @@ class Shared:
     config_maps: dict[str, ConfigMap]
     drivers: dict[str, NVIDIADriver]
 
+    @cached_property
+    def daemonsets_by_name(self) -> dict[str, DaemonSet]:
+        return {each.full_name: each for group in self.daemonsets.values() for each in group}
+
 
 @dataclass(frozen=True)
 class NodeView:
@@ -60,6 +67,8 @@ class NodeView:
     shared: Shared
     loose: Clue | None
     now: datetime
+    # What others have worked out from all this, which holds as long as the view does.
+    known: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @cached_property
     def name(self) -> str:
@@ -148,15 +157,15 @@ class NodeView:
         for pod in self.pods:
             if role := role_of(pod.metadata, pod.spec):
                 found.setdefault(role, []).append(pod)
-        for pods in found.values():
+        for pods in (pods for pods in found.values() if len(pods) > 1):
             pods.sort(
                 key=lambda p: (not p.metadata.deletion_timestamp, p.metadata.creation_timestamp or self.now),
                 reverse=True,
             )
-        return {role: found[role] for role in Role if role in found}
+        return {role: found[role] for role in ROLES if role in found}
 
     def pod(self, role: Role) -> Pod | None:
-        return self.stack_pods.get(role, [None])[0]
+        return self.stack_pods[role][0] if role in self.stack_pods else None
 
     @cached_property
     def gpu_pods(self) -> list[Pod]:
@@ -165,9 +174,15 @@ class NodeView:
 
     def daemonset_of(self, pod: Pod) -> DaemonSet | None:
         owner = pod.controller
-        wanted = f"{pod.metadata.namespace}/{owner.name}" if owner and owner.kind == "DaemonSet" else None
-        every = (each for group in self.shared.daemonsets.values() for each in group)
-        return next((each for each in every if each.full_name == wanted), None)
+        if owner is None or owner.kind != "DaemonSet":
+            return None
+        return self.shared.daemonsets_by_name.get(f"{pod.metadata.namespace}/{owner.name}")
+
+    @cached_property
+    def daemonset_names(self) -> set[str]:
+        """Those that run the stack's pods here."""
+        owners = (self.daemonset_of(pod) for pods in self.stack_pods.values() for pod in pods)
+        return {each.full_name for each in owners if each}
 
     @cached_property
     def plugin(self) -> Plugin | None:
@@ -210,13 +225,12 @@ class NodeView:
 
     def failures(self, pod: Pod) -> list[Clue]:
         """What the kubelet says is wrong with the pod now."""
-        source = f"pod {pod.full_name}"
         if pod.metadata.deletion_timestamp:
             return []
         if pod.status.phase == "Failed" and pod.status.message:
-            return [Clue(source, f"{pod.status.reason}: {pod.status.message}")]
+            return [Clue(f"pod {pod.full_name}", f"{pod.status.reason}: {pod.status.message}")]
         return [
-            Clue(f"{source} ({status.name})", why)
+            Clue(f"pod {pod.full_name} ({status.name})", why)
             for status in pod.statuses
             if (why := pod_state.failure(status, self.now))
         ]
@@ -283,3 +297,15 @@ class NodeView:
         times += [e.last_seen for e in self.events if e.reason in ("NodeNotSchedulable", "GPUDriverUpgrade")]
         times += [daemonset.metadata.creation_timestamp for daemonset in self.shared.daemonsets.get(Role.PLUGIN, [])]
         return any(time and self.now - time < GRACE for time in times)
+
+
+def remembered(work: Callable[[NodeView], Result]) -> Callable[[NodeView], Result]:
+    """For what is asked of every node each time that any of them changes."""
+
+    @wraps(work)
+    def recall(view: NodeView) -> Any:
+        if work not in view.known:
+            view.known[work] = work(view)
+        return view.known[work]
+
+    return recall

@@ -8,7 +8,7 @@ from gputui.evidence.snapshot import Clue, LogKey
 from gputui.evidence.text import lines_matching
 from gputui.stack.distributions import K0S, MICROK8S, STOCK, Distribution
 from gputui.stack.driver import CONTAINER_ROOT
-from gputui.stack.node import NodeView
+from gputui.stack.node import NodeView, remembered
 from gputui.stack.roles import Role, main_container
 from gputui.stack.versions import Version, find_version, image_version
 
@@ -64,6 +64,7 @@ def upgrade_step(view: NodeView) -> str | None:
     return None if step in (*_UPGRADE_AT_REST, "wait-for-jobs-required", "node-maintenance-required") else step
 
 
+@remembered
 def advancing_work(view: NodeView) -> str | None:
     """Work that shows no error and moved recently, so that nobody should interfere."""
     pods = filter(None, (view.pod(Role.DRIVER), view.pod(Role.MIG_MANAGER)))

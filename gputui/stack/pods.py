@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from gputui.evidence.objects import Container, ContainerStatus, Pod, Quantities
 
@@ -22,10 +23,14 @@ def quantity(value: str | float) -> int:
     return int(float(match[1]) * (1024 if match[3] else 1000) ** " KMGT".index(match[2].upper() or " ")) if match else 0
 
 
-def gpu_amounts(quantities: Quantities) -> dict[str, int]:
+@lru_cache(1024)
+def _is_gpu(resource: str) -> bool:
     """Whole GPUs, shared replicas and MIG instances, but not NVIDIA's network cards."""
-    ours = (name for name in quantities if name.startswith("nvidia.com/") and not name.startswith(_NOT_GPUS))
-    return {name: quantity(quantities[name]) for name in ours}
+    return resource.startswith("nvidia.com/") and not resource.startswith(_NOT_GPUS)
+
+
+def gpu_amounts(quantities: Quantities) -> dict[str, int]:
+    return {name: quantity(amount) for name, amount in quantities.items() if _is_gpu(name)}
 
 
 def gpu_requests(pod: Pod) -> Counter[str]:
@@ -46,12 +51,16 @@ def gpu_requests(pod: Pod) -> Counter[str]:
 
 def uses_gpus(pod: Pod) -> bool:
     """Asks for GPUs, or takes them past the scheduler through CDI or the environment."""
-    by_cdi = any(k.startswith("cdi.k8s.io/") and "nvidia.com/" in v for k, v in pod.metadata.annotations.items())
-    return by_cdi or any(
-        any(gpu_amounts(each.resources.limits or each.resources.requests).values())
-        or each.variable("NVIDIA_VISIBLE_DEVICES") not in (None, "", "none", "void")
-        for each in pod.spec.containers + pod.spec.init_containers
-    )
+    for each in pod.spec.containers + pod.spec.init_containers:
+        for name, amount in (each.resources.limits or each.resources.requests).items():
+            if _is_gpu(name) and quantity(amount):
+                return True
+        if each.variable("NVIDIA_VISIBLE_DEVICES") not in (None, "", "none", "void"):
+            return True
+    for name, value in pod.metadata.annotations.items():
+        if "nvidia.com/" in value and name.startswith("cdi.k8s.io/"):
+            return True
+    return False
 
 
 def is_mirror(pod: Pod) -> bool:

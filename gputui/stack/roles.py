@@ -1,6 +1,7 @@
 """Recognises the stack's pods by what they run, whatever their name, namespace or installer."""
 
 from enum import Enum
+from functools import lru_cache
 
 from gputui.evidence.objects import Container, Metadata, Pod, PodSpec
 from gputui.stack.versions import split_image
@@ -18,7 +19,11 @@ class Role(Enum):
     EXPORTER = "exporter"
     DRA_DRIVER = "DRA driver"
 
+    # Enum's own is written in Python, and a large fleet asks for it 100,000 times.
+    __hash__ = object.__hash__
 
+
+ROLES = tuple(Role)
 # Names of main containers. Pod labels will not do: the Helm chart gives three DaemonSets the same ones.
 _CONTAINERS = {
     "nvidia-driver-ctr": Role.DRIVER,
@@ -43,16 +48,17 @@ _IMAGES = {
 _PLUGIN_IMAGE_TOOLS = ("config-manager", "gpu-feature-discovery", "mps-control-daemon", "nvidia-smi")
 
 
-def _role_of_container(container: Container) -> Role | None:
-    if container.name in _CONTAINERS:
-        return _CONTAINERS[container.name]
-    repository = split_image(container.image)[0]
+@lru_cache(4096)
+def _role_of_container(name: str, image: str, command: tuple[str, ...]) -> Role | None:
+    if name in _CONTAINERS:
+        return _CONTAINERS[name]
+    repository = split_image(image)[0]
     program = repository.rpartition("/")[2]
     if program in _IMAGES:
         return _IMAGES[program]
     # AMD's plugin image is called k8s-device-plugin too.
-    renamed = program == "k8s-device-plugin" and "nvidia" in repository + container.name
-    runs = " ".join((container.name, *container.command))
+    renamed = program == "k8s-device-plugin" and "nvidia" in repository + name
+    runs = " ".join((name, *command))
     if (renamed or program == "nvidia-device-plugin") and not any(t in runs for t in _PLUGIN_IMAGE_TOOLS):
         return Role.PLUGIN
     return None
@@ -61,12 +67,16 @@ def _role_of_container(container: Container) -> Role | None:
 def role_of(metadata: Metadata, spec: PodSpec) -> Role | None:
     if metadata.labels.get("app.kubernetes.io/component") == "nvidia-driver":
         return Role.DRIVER
-    return next(filter(None, map(_role_of_container, spec.containers)), None)
+    for each in spec.containers:
+        if role := _role_of_container(each.name, each.image, each.command):
+            return role
+    return None
 
 
 def main_container(spec: PodSpec) -> Container:
     """The container that does the work; a sidecar may be listed before it."""
-    return next((each for each in spec.containers if _role_of_container(each)), spec.containers[0])
+    ours = (each for each in spec.containers if _role_of_container(each.name, each.image, each.command))
+    return next(ours, spec.containers[0])
 
 
 def telling_container(pod: Pod) -> str:

@@ -1,7 +1,7 @@
 """Why a pod that asks for GPUs has not been scheduled."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from gputui.evidence.objects import Pod, condition
 from gputui.evidence.text import some
@@ -56,11 +56,20 @@ class Situation:
 
     def obstacles(self, pod: Pod) -> dict[str, Obstacle]:
         """Pods of one workload are alike, so they are judged once."""
-        key = (str(gpu_requests(pod)), str(pod.spec.node_selector), pod.spec.affinity, pod.spec.tolerations)
-        views = [view for view in self.fleet.gpu_nodes.values() if not view.is_bystander]
-        return self.fleet.once(
-            key, lambda: {view.name: obstacle(pod, view, view.name in self.unwell) for view in views}
-        )
+        key = repr((gpu_requests(pod), pod.spec.node_selector, pod.spec.affinity, pod.spec.tolerations))
+
+        def on(view: NodeView) -> Obstacle:
+            question = (key, view.name in self.unwell)
+            if question not in view.known:
+                view.known[question] = obstacle(pod, view, question[1])
+            return cast(Obstacle, view.known[question])
+
+        views = self.fleet.gpu_nodes.values()
+        return self.fleet.once(key, lambda: {view.name: on(view) for view in views if not view.is_bystander})
+
+    def kinds(self, pod: Pod) -> set[Kind]:
+        found = self.obstacles(pod)
+        return self.fleet.once(id(found), lambda: {each.kind for each in found.values()})
 
 
 def scheduler_says(pod: Pod) -> str | None:

@@ -24,12 +24,13 @@ def _waiting_because(situation: Situation, wanted: str, ruled_out: tuple[str, ..
         waiting.scheduler_says, situation.fleet.waiting_pods if "Node" in situation.fleet.evidence.listed else ()
     )
     for pod in {pod.controller or pod.full_name: pod for pod in pods}.values():
-        found = situation.obstacles(pod)
-        kinds = {each.kind for each in found.values()}
-        if found and not kinds & {"unwell", "fits", *ruled_out} and (not wanted or wanted in kinds):
+        kinds = situation.kinds(pod)
+        if kinds and not kinds & {"unwell", "fits", *ruled_out} and (not wanted or wanted in kinds):
             asks = ", ".join(f"{amount} {name}" for name, amount in gpu_requests(pod).items())
             clues.append(Clue(f"pod {pod.full_name}", f"waits for {asks}"))
-            shown = [(name, each) for name, each in found.items() if not wanted or each.kind == wanted]
+            shown = [
+                (name, each) for name, each in situation.obstacles(pod).items() if not wanted or each.kind == wanted
+            ]
             clues += [Clue(f"node {name}", f"{each.detail}{_held_by(situation, name)}") for name, each in shown[:3]]
         if len(clues) > 8:
             break
