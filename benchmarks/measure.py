@@ -33,7 +33,7 @@ def _memory(pid, field):
 def to_the_end(argv, statuses=(0, 1)):
     """A child's peak memory starts at its parent's, so the small `time` starts it."""
     started = time.monotonic()
-    done = subprocess.run(["busybox", "time", "-f", "%M", *argv], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    done = subprocess.run(["time", "-f", "%M", *argv], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     assert done.returncode in statuses and b"Traceback" not in done.stderr, (argv, done.stderr)
     return Cost(time.monotonic() - started, int(done.stderr.split()[-1]) / 1024)
 

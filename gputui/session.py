@@ -146,13 +146,12 @@ class Session(Viewer):
     def reminders(self) -> list[str]:
         """What the engineer should know of earlier runs before anything else."""
         try:
-            logs = self.journal.runs()
+            unfinished, newest = self.journal.unfinished(), self.journal.newest()
         except GputuiError:
             return []  # `history` reports it, and looking must not depend on the journal.
-        unfinished = [log for log in logs if log.needs_attention]
         return [f"Run {log.id} was {log.state}: resume it or roll it back." for log in unfinished] + [
             f"Run {log.id} went on after its terminal was lost, and ended: {log.state}."
-            for log in logs[:1]
+            for log in filter(None, [newest])
             if log.ended and log.ended.unattended and not log.needs_attention
         ]
 

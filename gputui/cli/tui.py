@@ -20,6 +20,9 @@ def open_app(connect: Callable[[], "Viewer"], setup: "Request | None" = None) ->
             os.dup2(os.open("/dev/tty", os.O_RDONLY), 0)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise GputuiError("the app needs a terminal; over SSH, pass -t, and in scripts, use `gputui diagnose`")
+    from gputui.sources.background import started
+
+    connecting = started(connect)  # The server answers while the app loads.
     from gputui.ui.app import run_app
 
-    sys.exit(run_app(connect, setup))
+    sys.exit(run_app(connecting.result, setup))

@@ -68,22 +68,22 @@ def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[G
     if unread := [v.name for v in views if v.plugin and v.plugin.log is None and v.offers_all_gpus]:
         why = "logs are read only where something looks wrong"
         yield Gap(f"the plugin's log on {count(len(unread), 'node')}", why, "Open the node, or pass --node.")
-    for verdict in (each for each in verdicts if each.state == "unknown" and each.view.pods_seen):
+    notable = [each for each in verdicts if each.findings or each.state != "healthy"]
+    for verdict in (each for each in notable if each.state == "unknown" and each.view.pods_seen):
         if not verdict.view.is_bystander:
             yield Gap(f"GPUs on {verdict.view.name}", verdict.chain["plugin"].detail, "Check that this is meant.")
     crashing = [name for view in views for name in _crashing_unread(view)]
     if crashing:
         yield Gap(f"why {some(crashing)} crashes", "its log was not read", "Read it with `kubectl logs`.")
-    guesses = {f.cause: None for verdict in verdicts for f in verdict.findings if f.confidence == "possible"}
+    guesses = {f.cause: None for verdict in notable for f in verdict.findings if f.confidence == "possible"}
     for how in dict.fromkeys(library.books[cause].decided_by for cause in guesses):
         causes = [cause for cause in guesses if library.books[cause].decided_by == how]
         yield Gap(f"what would confirm {some(causes)}", "the evidence fits more than one cause", how)
 
 
 def summarise(fleet: Fleet, verdicts: list[Verdict], general: list[Finding], library: Library) -> Diagnosis:
-    findings = _grouped(verdicts) + [
-        f for f in general if all(f.cause != g.cause for v in verdicts for g in v.findings)
-    ]
+    findings = _grouped(verdicts)
+    findings += [f for f in general if all(f.cause != each.cause for each in findings)]
     findings.sort(key=lambda f: (get_args(Severity).index(f.severity), get_args(Confidence).index(f.confidence)))
     return Diagnosis(
         findings=tuple(findings),

@@ -12,6 +12,8 @@ _SECRET = re.compile(
       ["']? \ {0,8} [=:] \ {0,8} \[? )
     ( "[^"]*" | '[^']*' | (?:bearer\ |basic\ )? [^\s,]+ )"""
 )
+# One word, such as a name.
+_HARMLESS = re.compile(r"[A-Za-z0-9_./-]{0,256}")
 _URL_CREDENTIALS = re.compile(r"(://)[^/\s@]{1,256}@")
 _BEARER = re.compile(r"(?i)\b(bearer )[\w.~+/=-]{16,}")
 
@@ -25,6 +27,8 @@ def _plain_line(line: str) -> str:
 
 
 def plain(text: str) -> str:
+    if _HARMLESS.fullmatch(text):
+        return text
     return "\n".join(map(_plain_line, text.split("\n")))
 
 

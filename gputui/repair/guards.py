@@ -40,7 +40,7 @@ def no_gpu_fault(views: list[NodeView]) -> Check:
         if plugin and plugin.pod.ready and plugin.log is None and view.host.output("kernel-log") is None:
             why = f"{view.name} withholds GPUs, and neither the plugin's log nor the kernel's could be read"
             return Check(name, "blocked", why)
-    if unseen := [view.name for view in views if view.host.output("kernel-log") is None]:
+    if unseen := [view.name for view in views if not view.host_seen or view.host.output("kernel-log") is None]:
         return Check(name, "not seen", f"the cluster shows none; no kernel log from {some(unseen, 3)}")
     return Check(name, "passed", "no Xid or NVML fault")
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count
@@ -147,6 +148,14 @@ class RunLog(Logged):
             current.released.add(record.index)
 
 
+def is_over(path: str) -> bool:
+    """A quick look at a journal's file. False says nothing."""
+    with suppress(ValueError, msgspec.DecodeError):
+        last = _DECODER.decode(ledger.last_record(path))
+        return isinstance(last, Ended) and last.outcome != "stopped"
+    return False
+
+
 class RunWriter(Ledger):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder / _FILE)
@@ -182,6 +191,13 @@ class Journal:
 
     def runs(self) -> list[RunLog]:
         return [log for name in self.ids() if (log := RunLog.read(self.folder / name))]
+
+    def open_ids(self) -> list[str]:
+        """Newest first, without those that are plainly over."""
+        return [name for name in self.ids() if not is_over(f"{self.folder}/{name}/{_FILE}")]
+
+    def unfinished(self) -> list[RunLog]:
+        return [log for name in self.open_ids() if (log := RunLog.read(self.folder / name)) and log.needs_attention]
 
     def find(self, run: str) -> RunLog:
         log = RunLog.read(self.folder / run) if run in self.ids() else None

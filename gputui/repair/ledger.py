@@ -14,6 +14,7 @@ import msgspec
 from gputui.errors import Blocked, GputuiError
 
 VERSION = 1
+_TAIL = 4096
 Record = TypeVar("Record")
 
 
@@ -78,6 +79,21 @@ def replay(path: Path, decode: Callable[[bytes], Record], add: Callable[[Record]
     except (OSError, ValueError, IndexError, msgspec.DecodeError) as error:
         return Condition(running, f"cannot read the journal in {path.parent}: {error}")
     return Condition(running)
+
+
+def last_record(path: str) -> bytes:
+    """The last whole line, if it is near the end. It spares reading each of thousands of finished runs."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+    except OSError:
+        return b""
+    try:
+        lines = os.pread(descriptor, _TAIL, max(os.fstat(descriptor).st_size - _TAIL, 0)).rsplit(b"\n", 2)
+    except OSError:
+        return b""
+    finally:
+        os.close(descriptor)
+    return lines[1] if len(lines) == 3 else b""
 
 
 class Ledger:

@@ -91,8 +91,8 @@ class Planner:
         world = self.world
         if world.read_only:
             yield Check("Changes are allowed", "blocked", READ_ONLY)
-        for other in Journal(world.state_folder).runs():
-            earlier = other.passes[0].plan if other.needs_attention and other.id != self.own_run else None
+        for other in Journal(world.state_folder).unfinished():
+            earlier = other.passes[0].plan if other.id != self.own_run else None
             if earlier and (earlier.request.node, earlier.node_uid) == (plan.request.node, plan.node_uid):
                 yield Check("No unfinished run", "blocked", f"resume or roll back run {other.id} first, or abandon it")
         if site.view.in_cluster:

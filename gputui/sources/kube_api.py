@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from datetime import datetime, timezone
+from functools import partial
 from urllib.parse import quote, urlencode
 
 import msgspec
@@ -15,6 +16,7 @@ import urllib3
 from gputui.errors import GputuiError
 from gputui.evidence.objects import API_VERSIONS, OBSERVED_KINDS, Object, Ref
 from gputui.evidence.snapshot import Gap, LogKey
+from gputui.sources.background import started
 from gputui.sources.cluster import FIELD_MANAGER, Change, ClusterError, Json, JsonPatch, Listing
 from gputui.sources.decoding import decoder_of
 from gputui.sources.kubeconfig import Connection, connect
@@ -70,7 +72,7 @@ class KubeApi:
         self._connection = connect(kubeconfig, context)
         self._authenticating = threading.Lock()
         self._refusal: tuple[float, GputuiError] | None = None
-        self._under_way: dict[str, Future[Listing]] = {}
+        self._under_way: dict[str, Future[urllib3.BaseHTTPResponse]] = {}
         self.context, self.contexts = self._connection.context, self._connection.contexts
 
     def _authenticated(self, rejected: Connection | None) -> Connection:
@@ -110,7 +112,7 @@ class KubeApi:
         rejected = None
         for attempt in range(4):
             connection = self._authenticated(rejected)
-            target, started = f"{path}?{urlencode(query)}", time.monotonic()
+            target, sent = f"{path}?{urlencode(query)}", time.monotonic()
             response = connection.pool.urlopen(
                 method,
                 connection.server + target,
@@ -120,7 +122,7 @@ class KubeApi:
                 retries=False,
                 preload_content=False,
             )
-            _log.debug("%s %s: %d after %.3f s", method, target, response.status, time.monotonic() - started)
+            _log.debug("%s %s: %d after %.3f s", method, target, response.status, time.monotonic() - sent)
             if response.status < 300:
                 return response
             status, answer = response.status, response.read()
@@ -142,32 +144,20 @@ class KubeApi:
         with self._network():
             return msgspec.json.decode(self._open(method, path, query, body).data, type=Json)
 
-    def _list(self, kind: str, query: dict[str, str]) -> Listing:
-        with self._network():
-            response = self._open("GET", _path(Ref(kind, ""), False), query, patience=30)
-            return decode_list(response.stream(_CHUNK_BYTES, decode_content=True), kind)
-
-    def _glance(self, kind: str) -> Listing:
+    def _ask_for(self, kind: str, fields: str = "", exact: bool = False) -> urllib3.BaseHTTPResponse:
         # Nodes never come from the cache, so a server that is cut off from etcd cannot pass for a healthy cluster.
-        return self._list(kind, {"resourceVersion": "0"} if kind == "Pod" else {})
+        query = {"fieldSelector": fields} | ({"resourceVersion": "0"} if kind == "Pod" and not exact else {})
+        return self._open("GET", _path(Ref(kind, ""), False), query, patience=30)
 
     def start_listing(self) -> None:
         """Sends the first look's requests, so that the server works while the rest of gputui loads."""
-
-        def fetch(kind: str, answer: Future[Listing]) -> None:
-            try:
-                answer.set_result(self._glance(kind))
-            except Exception as error:
-                answer.set_exception(error)
-
-        for kind in OBSERVED_KINDS:
-            self._under_way[kind] = Future()
-            threading.Thread(target=fetch, args=(kind, self._under_way[kind]), daemon=True).start()
+        self._under_way = {kind: started(partial(self._ask_for, kind)) for kind in OBSERVED_KINDS}
 
     def list(self, kind: str, fields: str = "", exact: bool = True) -> Listing:
-        if exact or fields:
-            return self._list(kind, {"fieldSelector": fields})
-        return started.result() if (started := self._under_way.pop(kind, None)) else self._glance(kind)
+        with self._network():
+            asked = None if exact or fields else self._under_way.pop(kind, None)
+            response = asked.result() if asked else self._ask_for(kind, fields, exact)
+            return decode_list(response.stream(_CHUNK_BYTES, decode_content=True), kind)
 
     def watch(self, kind: str, version: str) -> Iterator[Change]:
         query = {"watch": "1", "resourceVersion": version, "allowWatchBookmarks": "true"}

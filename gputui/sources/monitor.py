@@ -21,7 +21,7 @@ _HOST_AGE = {True: 20.0, False: 120.0}
 _LOG_AGE = {True: 3.0, False: 30.0}
 # Out of view, a log that says nothing new is read ever more rarely, down to once in this many ages.
 _RAREST = 16
-_GATHER_S = 0.3
+_GATHER_S = 0.33
 
 
 @dataclass(frozen=True)

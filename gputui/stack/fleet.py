@@ -21,7 +21,7 @@ from gputui.evidence.objects import (
 from gputui.evidence.snapshot import Evidence, LogKey
 from gputui.stack.index import Index
 from gputui.stack.node import NodeView, Shared
-from gputui.stack.pods import HELPER_LABEL, gpu_amounts, gpu_requests
+from gputui.stack.pods import HELPER_LABEL, asks_for_gpus, gpu_amounts
 from gputui.stack.roles import Role, role_of
 
 Result = TypeVar("Result")
@@ -94,7 +94,7 @@ class Fleet:
 
     @cached_property
     def waiting_pods(self) -> list[Pod]:
-        return [pod for pod in self._unscheduled if not pod.finished and gpu_requests(pod)]
+        return [pod for pod in self._unscheduled if not pod.finished and asks_for_gpus(pod)]
 
     def running(self, daemonset: DaemonSet) -> list[NodeView]:
         """The nodes that a change to the DaemonSet reaches."""

@@ -33,28 +33,37 @@ def gpu_amounts(quantities: Quantities) -> dict[str, int]:
     return {name: quantity(amount) for name, amount in quantities.items() if _is_gpu(name)}
 
 
+def _asked(container: Container) -> dict[str, int]:
+    return gpu_amounts(container.resources.limits or container.resources.requests)
+
+
 def gpu_requests(pod: Pod) -> Counter[str]:
     """As the scheduler counts: init containers run one at a time, sidecars all along."""
-
-    def asked(container: Container) -> Counter[str]:
-        return Counter(gpu_amounts(container.resources.limits or container.resources.requests))
-
-    running: Counter[str] = sum(map(asked, pod.spec.containers), Counter())
+    running: Counter[str] = Counter()
     starting: Counter[str] = Counter()
-    for container in pod.spec.init_containers:
-        if container.restart_policy == "Always":
-            running += asked(container)
+    for each in pod.spec.containers:
+        running.update(_asked(each))
+    for each in pod.spec.init_containers:
+        if each.restart_policy == "Always":
+            running.update(_asked(each))
         else:
-            starting |= asked(container)
+            starting |= Counter(_asked(each))
     return running | starting
 
 
-def uses_gpus(pod: Pod) -> bool:
-    """Asks for GPUs, or takes them past the scheduler through CDI or the environment."""
+def asks_for_gpus(pod: Pod) -> bool:
     for each in pod.spec.containers + pod.spec.init_containers:
         for name, amount in (each.resources.limits or each.resources.requests).items():
             if _is_gpu(name) and quantity(amount):
                 return True
+    return False
+
+
+def uses_gpus(pod: Pod) -> bool:
+    """Asks for GPUs, or takes them past the scheduler through CDI or the environment."""
+    if asks_for_gpus(pod):
+        return True
+    for each in pod.spec.containers + pod.spec.init_containers:
         if each.variable("NVIDIA_VISIBLE_DEVICES") not in (None, "", "none", "void"):
             return True
     for name, value in pod.metadata.annotations.items():

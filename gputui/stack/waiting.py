@@ -1,7 +1,10 @@
 """Why a pod that asks for GPUs has not been scheduled."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, cast
+from typing import Literal
+
+import msgspec
 
 from gputui.evidence.objects import Pod, condition
 from gputui.evidence.text import some
@@ -47,6 +50,13 @@ def obstacle(pod: Pod, view: NodeView, unwell: bool) -> Obstacle:
     return Obstacle("fits", "has the GPUs free")
 
 
+def _likeness(pod: Pod) -> bytes:
+    """Pods of one workload are alike, so they are judged once."""
+    spec = pod.spec
+    asked = [[(c.resources, c.restart_policy) for c in group] for group in (spec.init_containers, spec.containers)]
+    return msgspec.msgpack.encode((asked, spec.node_selector, spec.affinity, spec.tolerations))
+
+
 @dataclass(frozen=True)
 class Situation:
     """A fleet whose nodes have been judged."""
@@ -54,22 +64,30 @@ class Situation:
     fleet: Fleet
     unwell: frozenset[str]
 
+    def _each(self, pod: Pod, likeness: bytes) -> Iterator[tuple[str, Obstacle]]:
+        questions = (likeness, likeness + b"unwell")
+        for name, view in self.fleet.gpu_nodes.items():
+            if not view.is_bystander:
+                question = questions[unwell := name in self.unwell]
+                if question not in view.known:
+                    view.known[question] = obstacle(pod, view, unwell)
+                yield name, view.known[question]
+
     def obstacles(self, pod: Pod) -> dict[str, Obstacle]:
-        """Pods of one workload are alike, so they are judged once."""
-        key = repr((gpu_requests(pod), pod.spec.node_selector, pod.spec.affinity, pod.spec.tolerations))
+        return self.fleet.once(likeness := _likeness(pod), lambda: dict(self._each(pod, likeness)))
 
-        def on(view: NodeView) -> Obstacle:
-            question = (key, view.name in self.unwell)
-            if question not in view.known:
-                view.known[question] = obstacle(pod, view, question[1])
-            return cast(Obstacle, view.known[question])
+    def lasting_obstacles(self, pod: Pod) -> set[Kind]:
+        """None if a node fits, which shows that GPUs are not the reason, or is unwell, which is reason enough."""
 
-        views = self.fleet.gpu_nodes.values()
-        return self.fleet.once(key, lambda: {view.name: on(view) for view in views if not view.is_bystander})
+        def kinds() -> set[Kind]:
+            found: set[Kind] = set()
+            for _, each in self._each(pod, likeness):
+                if each.kind in ("unwell", "fits"):
+                    return set()
+                found.add(each.kind)
+            return found
 
-    def kinds(self, pod: Pod) -> set[Kind]:
-        found = self.obstacles(pod)
-        return self.fleet.once(id(found), lambda: {each.kind for each in found.values()})
+        return self.fleet.once(("kinds", likeness := _likeness(pod)), kinds)
 
 
 def scheduler_says(pod: Pod) -> str | None:

@@ -3,7 +3,7 @@
 set -eu
 
 prefix="$(cd "$(dirname "$0")/../.." && pwd)/.lab"
-packages="busybox-static containerd containernetworking-plugins gcc iproute2 libc6-dev mount openssl procps runc sudo tmux util-linux"
+packages="busybox-static containerd containernetworking-plugins gcc iproute2 libc6-dev mount openssl procps runc sudo time tmux util-linux"
 kubernetes=1.34
 
 give_up() {

@@ -18,14 +18,13 @@ def _held_by(situation: Situation, node: str) -> str:
 
 
 def _waiting_because(situation: Situation, wanted: str, ruled_out: tuple[str, ...]) -> list[Clue]:
-    """A node that is unwell explains a waiting pod by itself, and one that fits shows that GPUs are not the reason."""
     clues: list[Clue] = []
     pods = filter(
         waiting.scheduler_says, situation.fleet.waiting_pods if "Node" in situation.fleet.evidence.listed else ()
     )
     for pod in {pod.controller or pod.full_name: pod for pod in pods}.values():
-        kinds = situation.kinds(pod)
-        if kinds and not kinds & {"unwell", "fits", *ruled_out} and (not wanted or wanted in kinds):
+        kinds = situation.lasting_obstacles(pod)
+        if kinds and kinds.isdisjoint(ruled_out) and (not wanted or wanted in kinds):
             asks = ", ".join(f"{amount} {name}" for name, amount in gpu_requests(pod).items())
             clues.append(Clue(f"pod {pod.full_name}", f"waits for {asks}"))
             shown = [

@@ -93,6 +93,14 @@ class History:
         names = self._journal.ids()
         return [log for name in names if PART not in name and (log := self._read(name, names))]
 
+    def newest(self) -> AnyLog | None:
+        names = self._journal.ids()
+        return next((log for name in names if PART not in name and (log := self._read(name, names))), None)
+
+    def unfinished(self) -> list[AnyLog]:
+        names, doubtful = self._journal.ids(), (name for name in self._journal.open_ids() if PART not in name)
+        return [log for name in doubtful if (log := self._read(name, names)) and log.needs_attention]
+
     def find(self, run: str) -> AnyLog:
         names = self._journal.ids()
         wanted = (name for name in names if name == run or (run == "last" and PART not in name))

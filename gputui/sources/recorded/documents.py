@@ -70,8 +70,14 @@ def parse(text: str, name: str) -> list[Any]:
 def _without_nulls(value: Any) -> Any:
     """In a Kubernetes object, null means absent."""
     if isinstance(value, dict):
-        return {key: _without_nulls(each) for key, each in value.items() if each is not None and key != "managedFields"}
+        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
     return [_without_nulls(each) for each in value] if isinstance(value, list) else value
+
+
+def _converted(item: dict[str, Any], kind: type[Object]) -> Object:
+    with suppress(msgspec.ValidationError):  # Most have no nulls, and looking for them takes ten times as long.
+        return msgspec.convert(item, kind, strict=False)
+    return msgspec.convert(_without_nulls(item), kind, strict=False)
 
 
 def items_of(documents: Iterable[Any]) -> Iterator[dict[str, Any]]:
@@ -89,7 +95,7 @@ def typed(items: Iterable[dict[str, Any]], name: str) -> Objects:
     for index, item in enumerate(items):
         if kind := (OBSERVED_KINDS | REFERRED_KINDS).get(str(item.get("kind"))):
             try:
-                found = msgspec.convert(_without_nulls(item), kind, strict=False)
+                found = _converted(item, kind)
             except (msgspec.ValidationError, RecursionError) as error:
                 raise GputuiError(f"{name}, object {index + 1} ({kind.__name__}): {error}") from None
             objects[kind.__name__][found.full_name] = found

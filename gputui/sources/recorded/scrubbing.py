@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import msgspec
 from msgspec.structs import replace
 
 from gputui.evidence.host import HostEvidence, Probe
 from gputui.evidence.objects import (
     ClusterPolicy,
     ConfigMap,
+    Container,
     DaemonSet,
     Event,
     Object,
     Pod,
     PodSpec,
+    PodStatus,
 )
 from gputui.evidence.snapshot import Evidence, Gap
 from gputui.evidence.text import plain
@@ -34,21 +37,17 @@ _ANNOTATIONS = (
 )
 
 
-def _pod_spec(spec: PodSpec) -> PodSpec:
-    return replace(
-        spec,
-        containers=tuple(map(public_container, spec.containers)),
-        init_containers=tuple(map(public_container, spec.init_containers)),
-    )
+def _messages(status: PodStatus, clean: Callable[[str], str]) -> PodStatus:
+    """With every `message` cleaned. Most statuses have none."""
 
+    def walk(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(walk, value))
+        fields = {name: getattr(value, name) for name in getattr(value, "__struct_fields__", ())}
+        changed = {name: clean(each) if name == "message" else walk(each) for name, each in fields.items()}
+        return replace(value, **changed) if fields else value
 
-def _messages(value: Any, clean: Callable[[str], str]) -> Any:
-    """Every `message` in a status."""
-    if isinstance(value, tuple):
-        return tuple(_messages(each, clean) for each in value)
-    fields = {name: getattr(value, name) for name in getattr(value, "__struct_fields__", ())}
-    changed = {name: clean(each) if name == "message" else _messages(each, clean) for name, each in fields.items()}
-    return replace(value, **changed) if fields else value
+    return walk(status) if b"message" in msgspec.msgpack.encode(status) else status
 
 
 def _probe(name: str, probe: Probe) -> Probe:
@@ -64,6 +63,17 @@ def _host(host: HostEvidence) -> HostEvidence:
 class _Scrubber:
     def __init__(self, telling: Callable[[bytes], object]) -> None:
         self._telling = telling
+        self._public: dict[bytes, tuple[Container, ...]] = {}
+
+    def _containers(self, containers: tuple[Container, ...]) -> tuple[Container, ...]:
+        """Once for all pods of a template."""
+        if (key := msgspec.msgpack.encode(containers)) not in self._public:
+            self._public[key] = tuple(map(public_container, containers))
+        return self._public[key]
+
+    def _pod_spec(self, spec: PodSpec) -> PodSpec:
+        containers, init_containers = map(self._containers, (spec.containers, spec.init_containers))
+        return replace(spec, containers=containers, init_containers=init_containers)
 
     def foreign(self, text: str) -> str:
         """A workload may print anything, so only the lines that say something about GPUs are kept."""
@@ -84,11 +94,11 @@ class _Scrubber:
         changes: dict[str, object] = {"metadata": replace(item.metadata, annotations=kept, managed_fields=managers)}
         if isinstance(item, Pod):
             clean = plain if role_of(item.metadata, item.spec) or not item.spec.node_name else self.foreign
-            changes |= {"spec": _pod_spec(item.spec), "status": _messages(item.status, clean)}
+            changes |= {"spec": self._pod_spec(item.spec), "status": _messages(item.status, clean)}
         elif isinstance(item, DaemonSet):
             template = item.spec.template
             template = replace(
-                template, metadata=replace(template.metadata, annotations={}), spec=_pod_spec(template.spec)
+                template, metadata=replace(template.metadata, annotations={}), spec=self._pod_spec(template.spec)
             )
             changes["spec"] = replace(item.spec, template=template)
         elif isinstance(item, ClusterPolicy):
