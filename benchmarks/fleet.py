@@ -59,10 +59,10 @@ def _offered(nodes):
     return sum(map(cluster.gpus_on_offer, range(nodes)))
 
 
-def _change_to_screen(app, nodes):
+def change_to_screen(app, nodes, rounds=10):
     """A healthy node loses a GPU, and gets it back."""
     times = []
-    for lost in (1, 0) * 10:
+    for lost in (1, 0) * rounds:
         since = time.monotonic()
         cluster.store([objects.node(1, 8 - lost)])
         times.append(app.until(f"{_offered(nodes) - lost}/{8 * nodes}", since))
@@ -83,7 +83,7 @@ def at_rest(nodes):
         row("Memory with the fleet open", memory, f"{theirs:.0f} MB", f"{app.megabytes / theirs:.2f}×")
         row("Idle CPU", f"{cpu:.1f}%", f"{their_cpu:.1f}%")
         row("Idle output", f"{output:.0f} B/s", f"{their_output:.0f} B/s")
-        row("Change to screen", _change_to_screen(app, nodes))
+        row("Change to screen", change_to_screen(app, nodes))
 
 
 def under_churn(nodes):
@@ -92,7 +92,7 @@ def under_churn(nodes):
         with _meanwhile(cluster.churn, nodes, 90 * CHANGES_A_SECOND, CHANGES_A_SECOND):
             app.idle(3)
             row(f"CPU under {CHANGES_A_SECOND} pod changes a second", f"{app.load(60)[0]:.1f}%")
-            row("Change to screen meanwhile", _change_to_screen(app, nodes))
+            row("Change to screen meanwhile", change_to_screen(app, nodes))
 
 
 def keys(nodes):
@@ -144,7 +144,7 @@ def an_hour_of_churn(nodes):
                     app.idle(1)
             sizes.append(app.megabytes)
         row("Memory at each quarter of an hour's churn", f"{', '.join(f'{each:.0f}' for each in sizes)} MB")
-        row("Change to screen afterwards", _change_to_screen(app, nodes))
+        row("Change to screen afterwards", change_to_screen(app, nodes))
 
 
 def other_commands(nodes):

@@ -189,9 +189,6 @@ class Journal:
         except OSError as error:
             raise JournalError(f"cannot read {self.folder}: {error.strerror}") from None
 
-    def runs(self) -> list[RunLog]:
-        return [log for name in self.ids() if (log := RunLog.read(self.folder / name))]
-
     def open_ids(self) -> list[str]:
         """Newest first, without those that are plainly over."""
         return [name for name in self.ids() if not is_over(f"{self.folder}/{name}/{_FILE}")]

@@ -32,9 +32,11 @@ def test_a_write_torn_at_any_byte_loses_only_its_own_record(demo):
     for length in range(len(whole)):
         path.write_bytes(whole[:length])
         assert [each.state for each in world.session.journal.runs()] == ["interrupted"] * (length >= first_record)
+        assert len(world.session.journal.unfinished()) == (length >= first_record)
 
     assert world.execute(world.session.preview_resume("last")).outcome == "fixed"
     assert world.session.journal.find("last").state == "fixed"
+    assert Journal(log.folder.parents[1]).open_ids() == []
 
 
 @pytest.mark.parametrize("remedy", ["use-runc", "set-runtime-class"])
@@ -93,7 +95,7 @@ def test_a_run_has_one_writer(demo):
 
 
 def test_stored_journals_still_open():
-    logs = Journal(STORED / "version-1").runs()
+    logs = History(STORED / "version-1").runs()
 
     assert {log.state for log in logs} == {"rolled back", "interrupted"}
     kinds = {type(step) for log in logs for each in log.passes for step in each.plan.steps}
