@@ -18,11 +18,7 @@ rules:
     verbs: [create]
   - apiGroups: [apps]
     resources: [daemonsets]
-    verbs: [patch, create, delete]
-  # Setup's time-slicing. Installing the GPU Operator takes a cluster administrator.
-  - apiGroups: [""]
-    resources: [configmaps]
-    verbs: [get, create, delete]
+    verbs: [patch]
   - apiGroups: [nvidia.com]
     resources: [clusterpolicies]
     verbs: [patch]

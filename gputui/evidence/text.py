@@ -10,6 +10,7 @@ _SECRET = re.compile(
     r"""(?ix)
     ( (?:password|passwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|\bauth|authorization)
       ["']? \ {0,8} [=:] \ {0,8} \[? )
+    (?! (?:true|false) (?:[\s,}]|$) )  # A switch, such as automountServiceAccountToken.
     ( "[^"]*" | '[^']*' | (?:bearer\ |basic\ )? [^\s,]+ )"""
 )
 # One word, such as a name.

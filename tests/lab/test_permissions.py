@@ -69,25 +69,50 @@ def test_those_who_may_only_view_get_the_diagnosis_and_no_fix(lab):
     assert lab.writes() == []
 
 
+def roles_in(file):
+    return [each for each in yaml.safe_load_all((REPO / "deploy" / file).read_text()) if "rules" in each]
+
+
+def each_right_withheld(lab, roles):
+    """Yields each resource and verb while the roles lack it."""
+    for role, rule in [(each, granted) for each in roles for granted in each["rules"]]:
+        for verb in rule["verbs"]:
+            others = [each for each in rule["verbs"] if each != verb] or ["none"]
+            lab.apply(role | {"rules": [each | {"verbs": others} if each is rule else each for each in role["rules"]]})
+            yield *rule["resources"], verb
+        lab.apply(role)
+
+
+def test_every_right_in_the_setup_role_is_needed_and_its_lack_shows_at_preview(lab):
+    scenarios.new_node(lab)
+    env = bound_to_shipped_roles(lab, "repairer")
+
+    for right in each_right_withheld(lab, roles_in("gputui-setup.yaml")):
+        refusal = gputui(lab, "setup", "--yes", "--time-slices", "2", status=3, env=env).rpartition("Blocked:")[2]
+        assert "forbidden" in refusal or "you may" in refusal, right
+    assert lab.writes() == []
+
+    assert "the smoke pod sees GPU 0" in gputui(lab, "setup", "--yes", "--time-slices", "2", env=env)
+
+
 def test_every_right_in_the_repair_role_is_needed_and_its_lack_shows_at_preview(lab):
     scenarios.runc_is_default(lab, runtime_class=False)
     lab.apply(scenarios.manifests.metrics_server())
     lab.kubectl("rollout", "status", "-n", "kube-system", "deployment/metrics-server")
     env = bound_to_shipped_roles(lab, "repairer")
-    documents = yaml.safe_load_all((REPO / "deploy/gputui-repair.yaml").read_text())
-    roles = [each for each in documents if "rules" in each]
+    roles = roles_in("gputui-repair.yaml")
 
-    for role, rule in [(each, granted) for each in roles for granted in each["rules"]]:
-        (resource,) = rule["resources"]
+    for resource, verb in each_right_withheld(lab, roles):
         remedy = "drain-node" if resource == "pods/eviction" else "set-runtime-class"
-        # This cluster has no operator.
-        for verb in rule["verbs"] if resource != "clusterpolicies" else ():
-            others = [each for each in rule["verbs"] if each != verb] or ["none"]
-            lab.apply(role | {"rules": [each | {"verbs": others} if each is rule else each for each in role["rules"]]})
+        if resource in ("jobs", "pods/exec"):
+            refusal = fix(lab, "configure-runtime", "--via", "pod", status=3, env=env).rpartition("Blocked:")[2]
+        elif resource != "clusterpolicies":  # This cluster has no operator.
             refusal = fix(lab, remedy, "--smoke-test", status=3, env=env).rpartition("Blocked:")[2]
-            assert "forbidden" in refusal or "you may" in refusal, (resource, verb)
-        lab.apply(role)
-    assert lab.writes() == []
+        else:
+            continue
+        assert "forbidden" in refusal or "you may" in refusal, (resource, verb)
+    # The helper pod was consented to, so its Job was asked for in earnest.
+    assert [(each["objectRef"]["resource"], each["responseStatus"]["code"]) for each in lab.writes()] == [("jobs", 403)]
 
     kill_at(lab, "after step CreateObject", *fix_arguments(lab, "set-runtime-class"), env=env)
     lab.apply(roles[0] | {"rules": [rule for rule in roles[0]["rules"] if rule["resources"] != ["daemonsets"]]})
