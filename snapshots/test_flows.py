@@ -6,37 +6,33 @@ import pytest
 
 from gputui.sources.host import Route
 from tests.simulated import Demo, VirtualClock
-from tests.ui.driving import app_for, until
 
 
 class HeldClock(VirtualClock):
     """Time stands still until released, so that a run can be seen halfway."""
 
-    released = threading.Event()
+    def __init__(self):
+        super().__init__()
+        self.released = threading.Event()
 
     def sleep(self, seconds):
         self.released.wait()
         super().sleep(seconds)
 
 
-@pytest.fixture(params=[(80, 24), (140, 40)], ids=["80x24", "wide"])
-def flow(request, snap_compare, tmp_path, monkeypatch):
-    monkeypatch.delenv("NO_COLOR", raising=False)
+@pytest.fixture
+def held_clock():
+    clock = HeldClock()
+    yield clock
+    clock.released.set()
 
-    def run(scenario, *script, clock=None, then=lambda: None, route=None):
-        """The script alternates between texts to wait for and lists of keys."""
 
-        async def drive(pilot):
-            for entry in script:
-                await (pilot.press(*entry) if isinstance(entry, list) else until(pilot, entry))
-
-        try:
-            world = Demo(scenario, tmp_path, clock)
-            world.session.reach.route = route or Route()
-            app = app_for(world)
-            assert snap_compare(app, terminal_size=request.param, run_before=drive)
-        finally:
-            then()
+@pytest.fixture
+def flow(picture, tmp_path):
+    def run(scenario, *script, clock=None, route=None, **environment):
+        session = Demo(scenario, tmp_path, clock).session
+        session.reach.route = route or Route()
+        picture(session, *script, **environment)
 
     return run
 
@@ -55,6 +51,26 @@ def test_finding(flow):
 
 def test_logs(flow):
     flow("xid", "→ quarantine-node", ["l"], "▶ ")
+
+
+def test_log_search(flow):
+    flow("xid", "→ quarantine-node", ["l"], "▶ ", ["slash", *"plugin", "enter", "n"], "match 2 of 3")
+
+
+def test_palette(flow):
+    flow("daemon-reload", "→ restart-plugin", ["colon"], "Preview the recommended fix")
+
+
+def test_help(flow):
+    flow("daemon-reload", "→ restart-plugin", ["question_mark"], "Keys that apply now")
+
+
+def test_light(flow):
+    flow("stale-cdi", "→ regenerate-cdi", ["f"], "--- /etc/cdi/nvidia.yaml", GPUTUI_THEME="light")
+
+
+def test_sixteen_colours_in_ascii(flow):
+    flow("daemon-reload", "> restart-plugin", ["tab"], ">gpu-3", TERM="vt100", LC_ALL="C")
 
 
 def test_remedies(flow):
@@ -77,11 +93,9 @@ def test_blocked_guard(flow):
     flow("xid", "→ quarantine-node", ["enter"], "Evidence", ["down", "enter"], "faulty GPU again")
 
 
-def test_progress(flow):
-    clock = HeldClock()
-    clock.released = threading.Event()
+def test_progress(flow, held_clock):
     script = ("→ regenerate-cdi", ["f"], "Steps", ["tab", "enter"], "… Verify", "plugin: Pending", "0 findings")
-    flow("stale-cdi", *script, clock=clock, then=clock.released.set)
+    flow("stale-cdi", *script, clock=held_clock)
 
 
 FIXED = (
@@ -122,11 +136,9 @@ def test_fleet_preview(flow):
     flow("bad-image", *REACHED, ["f"], "goes first, alone", ["plus"], "2 at a time")
 
 
-def test_fleet_progress(flow):
-    clock = HeldClock()
-    clock.released = threading.Event()
+def test_fleet_progress(flow, held_clock):
     script = (*REACHED, ["f"], "goes first", ["tab", "enter"], "plugin: Pending", ["p"], "Pausing once")
-    flow("bad-image", *script, clock=clock, then=clock.released.set)
+    flow("bad-image", *script, clock=held_clock)
 
 
 def test_fleet_fixed(flow):

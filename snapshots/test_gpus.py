@@ -2,33 +2,13 @@
 
 import json
 
-import pytest
-
 from gputui.sources.recorded.capture import to_capture
 from gputui.stack.fleet import Fleet
-from gputui.ui.app import GputuiApp
 from gputui.viewing import Recording
 from tests.diagnosis.test_cases import CASES
 from tests.gpus.hosts import with_hosts
 from tests.gpus.pages import series, serve
 from tests.simulated import Demo
-from tests.ui.driving import until
-
-
-@pytest.fixture(params=[(80, 24), (140, 40)], ids=["80x24", "wide"])
-def picture(request, snap_compare, monkeypatch):
-    monkeypatch.delenv("NO_COLOR", raising=False)
-
-    def run(session, *script):
-        """The script alternates between texts to wait for and lists of keys."""
-
-        async def drive(pilot):
-            for entry in script:
-                await (pilot.press(*entry) if isinstance(entry, list) else until(pilot, entry))
-
-        assert snap_compare(GputuiApp(lambda: session), terminal_size=request.param, run_before=drive)
-
-    return run
 
 
 def watched(world):

@@ -4,28 +4,16 @@ import pytest
 
 from gputui.repair.plan import Request
 from gputui.repair.setup_choices import REMEDY
-from gputui.ui.app import GputuiApp
 from tests.simulated import Demo
-from tests.ui.driving import until
 
 TO_DO = "needs changes that gputui can make"
 SET_UP = (TO_DO, ["f"], "Steps", ["tab", "enter"], "✔ FIXED", "4/4 GPUs allocatable · 0 findings  ")
 
 
-@pytest.fixture(params=[(80, 24), (140, 40)], ids=["80x24", "wide"])
-def flow(request, snap_compare, tmp_path, monkeypatch):
-    monkeypatch.delenv("NO_COLOR", raising=False)
-
+@pytest.fixture
+def flow(picture, tmp_path):
     def run(scenario, *script, from_fleet=False):
-        """The script alternates between texts to wait for and lists of keys."""
-
-        async def drive(pilot):
-            for entry in script:
-                await (pilot.press(*entry) if isinstance(entry, list) else until(pilot, entry))
-
-        world = Demo(scenario, tmp_path)
-        app = GputuiApp(lambda: world.session, None if from_fleet else Request(REMEDY, ""))
-        assert snap_compare(app, terminal_size=request.param, run_before=drive)
+        picture(Demo(scenario, tmp_path).session, *script, setup=None if from_fleet else Request(REMEDY, ""))
 
     return run
 

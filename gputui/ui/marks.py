@@ -1,6 +1,6 @@
 """A symbol and a colour for each state, so that none is shown by colour alone."""
 
-from rich.text import Text
+from rich.text import Span, Text
 
 from gputui.evidence.text import plain
 
@@ -17,13 +17,20 @@ MARKS = {
     "info": ("i", "cyan"),
     "unused": ("-", "dim"),
 }
+CURSOR = "▌"
 
 
 def text(content: str, style: str = "") -> Text:
     """The way for outside text onto the screen: never markup, never terminal control."""
-    return Text(plain(content), style)
+    shown = plain(content).expandtabs(4)
+    # As a span, the style counts when texts are compared.
+    return Text(shown, spans=[Span(0, len(shown), style)] if style else None)
 
 
 def mark(state: str, label: str = "") -> Text:
     symbol, style = MARKS[state]
     return text(f"{symbol} {label}".rstrip(), style)
+
+
+def heading(title: str, first: bool = False) -> Text:
+    return text(title if first else f"\n{title}", "bold blue")

@@ -4,11 +4,10 @@ import asyncio
 import threading
 
 from gputui.sources.host import Route
-from gputui.ui.app import GputuiApp
 from gputui.viewing import Recording
 from tests.diagnosis.test_cases import CASES
 from tests.gpus.pages import series, serve
-from tests.ui.driving import app_for, until
+from tests.ui.driving import app_for, app_on, until
 
 
 async def test_an_idle_holder_leads_to_its_gpus_and_its_log(demo):
@@ -73,7 +72,7 @@ async def test_the_peer_can_be_changed_and_equal_rows_shown(demo):
 
 async def test_a_recording_has_all_three_screens():
     recording = Recording(str(CASES / "core/unhealthy-after-xid-79.yaml"))
-    async with GputuiApp(lambda: recording).run_test() as pilot:
+    async with app_on(recording).run_test() as pilot:
         await until(pilot, "gpu-fell-off-bus")
         await pilot.press("t")
         await until(pilot, "first sign of the fault", "Xid 79 on")

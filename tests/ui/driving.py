@@ -2,25 +2,48 @@
 
 import asyncio
 import time
+from contextlib import suppress
 
 from gputui.ui.app import GputuiApp
+
+MODERN_TERMINAL = {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
 
 
 def screen_text(app):
     return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
+async def painted(pilot):
+    """Waits until the keys are handled, and the layout and paint that they asked for are done."""
+    await pilot.pause(0)
+    done = asyncio.Event()
+    pilot.app.call_after_refresh(done.set)
+    with suppress(asyncio.TimeoutError):  # The screen that was to call back may have closed.
+        await asyncio.wait_for(done.wait(), 1)
+
+
 async def until(pilot, *texts, scanned=True):
     """Waits until the screen shows all the texts, on data that is complete."""
     deadline = time.monotonic() + 30
     while True:
-        await pilot.pause()
+        await painted(pilot)
         shown = screen_text(pilot.app)
-        if all(text in shown for text in texts) and not (scanned and "… scanning" in shown):
+        if all(text in shown for text in texts) and not (scanned and "scanning" in shown.partition("\n")[0]):
+            await painted(pilot)
             return shown
         assert time.monotonic() < deadline, f"waited for {texts}:\n{shown}"
         await asyncio.sleep(0.02)
 
 
-def app_for(world):
-    return GputuiApp(lambda: world.session)
+async def play(pilot, *script):
+    """The script alternates between texts to wait for and lists of keys."""
+    for entry in script:
+        await (pilot.press(*entry) if isinstance(entry, list) else until(pilot, entry))
+
+
+def app_on(session, setup=None, **environment):
+    return GputuiApp(lambda: session, setup, MODERN_TERMINAL | environment)
+
+
+def app_for(world, **environment):
+    return app_on(world.session, **environment)

@@ -3,10 +3,9 @@
 from datetime import timedelta
 
 from gputui.demo import manifests
-from gputui.ui.app import GputuiApp
 from gputui.viewing import Recording
 from tests.diagnosis.test_cases import CASES
-from tests.ui.driving import app_for, until
+from tests.ui.driving import app_for, app_on, until
 
 
 async def test_the_filter_narrows_nodes_and_findings(demo):
@@ -37,7 +36,7 @@ async def test_a_change_in_the_cluster_reaches_the_screen(demo):
 
 async def test_a_capture_opens_read_only():
     recording = Recording(str(CASES / "core/unhealthy-after-daemon-reload.yaml"))
-    async with GputuiApp(lambda: recording).run_test(notifications=True) as pilot:
+    async with app_on(recording).run_test(notifications=True) as pilot:
         await until(pilot, "read-only", "recorded 12-29", "→ restart-plugin")
         await pilot.press("l")
         await until(pilot, "▶ ", "Unknown Error")
@@ -48,7 +47,7 @@ async def test_a_capture_opens_read_only():
 async def test_pasted_text_opens(tmp_path):
     (path := tmp_path / "paste").write_text("Failed to initialize NVML: Unknown Error")
     recording = Recording(str(path))
-    async with GputuiApp(lambda: recording).run_test() as pilot:
+    async with app_on(recording).run_test() as pilot:
         await until(pilot, "device-access-lost (possible)")
         await pilot.press("enter")
         await until(pilot, "What would decide")

@@ -1,33 +1,56 @@
-"""What all screens share: the banner, the footer, and access to the latest assessment."""
+"""What all screens share: the banner, the key bar, and the link to the cluster."""
+
+from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import Footer
 
 from gputui.errors import GputuiError
-from gputui.repair.assessment import Assessment
 from gputui.ui.widgets.banner import Banner
+from gputui.ui.widgets.key_bar import KeyBar
 
 if TYPE_CHECKING:
+    from gputui.repair.assessment import Assessment
+    from gputui.session import Session
     from gputui.ui.app import GputuiApp
+    from gputui.ui.clipboard import Clip
+    from gputui.ui.commands import Command
 
 Answer = TypeVar("Answer")
 
 
 class LiveScreen(Screen[None]):
+    """A binding with a tooltip is listed in the help and in the palette."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "back")]
+    # What the screen shows, for its help.
+    ABOUT = ""
+    # The app's actions that make no sense here.
+    WITHOUT: tuple[str, ...] = ()
     # The node whose logs and GPUs should be kept fresh while this screen shows.
     node: str | None = None
-    _offers_hosts = False
+    # While set, nothing may open on top, as the screen is about to close by itself.
+    busy = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.gputui = cast("GputuiApp", self.app)
+        self.go = self.gputui.go
+        # For good, so that what was opened on one cluster can never act on another.
+        self.link = self.gputui.link
+        self._banner, self._key_bar = Banner(), KeyBar()
 
     @property
-    def gputui(self) -> "GputuiApp":
-        return cast("GputuiApp", self.app)
+    def live(self) -> Session:
+        """For the screens that repair, which a recording never opens."""
+        assert self.link.live
+        return self.link.live
 
     def content(self) -> ComposeResult:
         raise NotImplementedError
@@ -39,31 +62,38 @@ class LiveScreen(Screen[None]):
         """The nodes that a key acts on."""
         return [self.node] if self.node else []
 
+    def clips(self) -> Iterable[Clip]:
+        return ()
+
+    def commands(self) -> Iterable[Command]:
+        """For the palette, beside the keys."""
+        return ()
+
+    def offers_hosts(self) -> bool:
+        return any(self.link.unread_hosts([node]) for node in self.subjects())
+
     def hosts_reached(self) -> None:
         """Called once the way to their hosts has been tried."""
 
     def compose(self) -> ComposeResult:
-        yield Banner()
+        yield self._banner
         yield from self.content()
-        yield Footer(compact=True)
+        yield self._key_bar
 
     def on_screen_resume(self) -> None:
-        self.gputui.focus_on(self.node)
+        self.link.focus(self.node)
+        self.redraw()
+
+    def on_resize(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:
-        app = self.gputui
         # An assessment can arrive while the widgets are still being built; resuming redraws.
-        if self.is_mounted:
-            self.query_one(Banner).show(app.session, app.assessment, app.reading)
-            if app.assessment:
-                self.show(app.assessment)
-            self.offer_hosts()
-
-    def offer_hosts(self) -> None:
-        if (offered := bool(self.gputui.unread_hosts(self.subjects()))) != self._offers_hosts:
-            self._offers_hosts = offered
-            self.refresh_bindings()
+        if self.is_mounted and self._key_bar.is_attached:
+            self._banner.follow(self.link)
+            if self.link.assessment:
+                self.show(self.link.assessment)
+            self._key_bar.follow()
 
     def action_back(self) -> None:
         self.app.pop_screen()
@@ -77,10 +107,14 @@ class LiveScreen(Screen[None]):
             try:
                 answer = work()
             except GputuiError as error:
-                self.call_later(failed, error)
+                self.from_thread(failed, error)
             except Exception as bug:
                 self.gputui.crash(bug)
             else:
-                self.call_later(then, answer)
+                self.from_thread(then, answer)
 
         threading.Thread(target=run, daemon=True).start()
+
+    def from_thread(self, callback: Callable[..., None], *arguments: object) -> None:
+        with suppress(RuntimeError):  # The app has just closed.
+            self.call_later(callback, *arguments)

@@ -1,18 +1,19 @@
 """One node beside a peer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.table import Table
 from textual.binding import Binding, BindingType
 
 from gputui.diagnosis.comparison import Comparison, compare, peers
 from gputui.repair.assessment import Assessment
 from gputui.reports import changes
-from gputui.ui.marks import mark, text
+from gputui.ui.clipboard import Clip
+from gputui.ui.grids import hanging
+from gputui.ui.marks import heading, mark, text
 from gputui.ui.screens.document import DocumentScreen
-from gputui.ui.widgets.choices import hanging
 
 _STYLES = {"differs": "bold yellow", "same": "", "unknown": "dim"}
 
@@ -37,19 +38,23 @@ def _body(comparison: Comparison, everything: bool) -> Iterator[RenderableType]:
             grid.add_row(
                 *(text(each, _STYLES[row.state]) for each in (changes.SIGNS[row.state], name, *changes.values(row)))
             )
-        yield text(title, "bold cyan")
+        yield heading(title, first=True)
         yield grid
     notes = [f"{gap.what}: {gap.why}. {gap.how}" for gap in comparison.not_seen]
     if notes := [*filter(None, [None if everything else changes.uncompared(comparison)]), *notes]:
-        yield text("Not seen", "bold cyan")
+        yield heading("Not seen", first=True)
         yield hanging(*((mark("unknown"), text(note)) for note in notes))
 
 
 class CompareScreen(DocumentScreen):
+    ABOUT = (
+        "The node beside its most similar peer. ≠ marks what differs, which is where to look first; ? is what "
+        "could not be compared. Files are compared only when both hosts have been read."
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("n", "next_peer(1)", "next peer"),
+        Binding("n", "next_peer(1)", "next peer", tooltip="Compare with the next node; N goes back"),
         Binding("N", "next_peer(-1)", show=False),
-        Binding("e", "toggle_everything", "everything"),
+        Binding("e", "toggle_everything", "everything", tooltip="Also show what is the same, or hide it"),
     ]
 
     def __init__(self, node: str) -> None:
@@ -58,6 +63,7 @@ class CompareScreen(DocumentScreen):
         self._peer: str | None = None
         self._everything = False
         self._shown: object = None
+        self._comparison: Comparison | None = None
 
     def subjects(self) -> list[str]:
         """Files can be compared only when both hosts are read."""
@@ -72,10 +78,10 @@ class CompareScreen(DocumentScreen):
             self._peer = next(iter(self._peers(assessment)), None)
         node, peer = assessment.verdicts.get(self.node), assessment.verdicts.get(self._peer or "")
         if node is None or peer is None:
-            self._shown = None
-            self.set_title(text(self.node, "bold"))
+            self._shown = self._comparison = None
+            self.headline.show(text(self.node, "bold"))
             why = "No other GPU node was seen to compare it with." if node else "It is no longer among the GPU nodes."
-            self.set_body(Group(mark("unknown", why)))
+            self.body.show(mark("unknown", f"{why} Press esc."))
         elif (wanted := (node, peer, assessment.fleet.evidence.gaps, self._everything)) != self._shown:
             self._shown = wanted
             # Parsing a large CDI spec takes too long for the loop that draws.
@@ -83,11 +89,16 @@ class CompareScreen(DocumentScreen):
 
     def _draw(self, wanted: object, comparison: Comparison) -> None:
         if wanted is self._shown:
-            self.set_title(text(f"{self.node} beside {comparison.peer}  ", "bold"), text(changes.tally(comparison)))
-            self.set_body(Group(*_body(comparison, self._everything)))
+            self._comparison = comparison
+            self.headline.show(text(f"{self.node} beside {comparison.peer}  ", "bold"), text(changes.tally(comparison)))
+            self.body.show(*_body(comparison, self._everything))
+
+    def clips(self) -> Iterable[Clip]:
+        if comparison := self._comparison:
+            yield Clip("the comparison", lambda: changes.comparison_text(comparison, self._everything))
 
     def action_next_peer(self, step: int) -> None:
-        names = self._peers(self.gputui.assessment) if self.gputui.assessment else []
+        names = self._peers(self.link.assessment) if self.link.assessment else []
         if self._peer in names:
             self._peer = names[(names.index(self._peer) + step) % len(names)]
             self.redraw()

@@ -2,20 +2,11 @@
 
 from typing import ClassVar
 
-from rich.console import RenderableType
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.widgets import Static
 
-from gputui.ui.marks import text
 from gputui.ui.screens.base import LiveScreen
-from gputui.ui.widgets.title import Title
-
-
-def heading(title: str, first: bool = False) -> Text:
-    return text(title if first else f"\n{title}", "bold cyan")
+from gputui.ui.widgets.lines import Line, Page
 
 
 class DocumentScreen(LiveScreen):
@@ -27,29 +18,22 @@ class DocumentScreen(LiveScreen):
         Binding("pageup,ctrl+b", "scroll_body('page_up')", show=False, priority=True),
         Binding("down,j", "scroll_body('down')", show=False),
         Binding("up,k", "scroll_body('up')", show=False),
-        Binding("G", "scroll_body('end')", show=False),
-        Binding("g", "scroll_body('home')", show=False),
+        Binding("G,end", "scroll_body('end')", show=False),
+        Binding("g,home", "scroll_body('home')", show=False),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self._title = Title()
-        self._body = Static()
-        self.scroller = VerticalScroll(self._body, can_focus=False, classes="panel document")
+        self.headline = Line()
+        self.body = Page(can_focus=False)
 
     def below(self) -> ComposeResult:
         yield from ()
 
     def content(self) -> ComposeResult:
-        yield self._title
-        yield self.scroller
+        yield self.headline
+        yield self.body
         yield from self.below()
 
-    def set_title(self, *parts: Text) -> None:
-        self._title.show(*parts)
-
-    def set_body(self, body: RenderableType) -> None:
-        self._body.update(body)
-
     def action_scroll_body(self, how: str) -> None:
-        getattr(self.scroller, f"scroll_{how}")(animate=False)
+        getattr(self.body, f"scroll_{how}")(animate=False)

@@ -1,10 +1,11 @@
 """One finding: what is wrong, why we think so, and what can be done."""
 
+from collections.abc import Iterable
+from functools import partial
 from itertools import groupby
 from typing import ClassVar
 
-from rich.console import Group, RenderableType
-from rich.text import Text
+from rich.console import RenderableType
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,18 +13,21 @@ from textual.binding import Binding, BindingType
 from gputui.diagnosis.findings import Finding
 from gputui.evidence.text import some
 from gputui.repair.assessment import Assessment, library
-from gputui.ui.marks import mark, text
-from gputui.ui.screens.document import DocumentScreen, heading
-from gputui.ui.widgets.choices import RemedyList, hanging, host_offer
+from gputui.ui import diagnosis_clips
+from gputui.ui.clipboard import Clip
+from gputui.ui.grids import hanging
+from gputui.ui.marks import heading, mark, text
+from gputui.ui.screens.document import DocumentScreen
+from gputui.ui.widgets.choices import RemedyList, host_offer
 
 
-def _body(finding: Finding, unread: list[str]) -> RenderableType:
+def _body(finding: Finding, unread: list[str]) -> list[RenderableType]:
     book = library().books[finding.cause]
     origin = f" from {finding.nodes[0]}" if finding.nodes[1:] else ""
     parts: list[RenderableType] = [text(finding.summary, "bold"), text(book.what)]
     parts += [*host_offer(finding, unread), heading(f"Evidence{origin}")]
     for source, clues in groupby(finding.evidence, lambda clue: clue.source):
-        parts += [text(source, "dim"), hanging(*((Text(" ▶", "yellow"), text(clue.text)) for clue in clues))]
+        parts += [text(source, "dim"), hanging(*((text(" ▶", "yellow"), text(clue.text)) for clue in clues))]
     if finding.confidence == "possible":
         parts += [heading("What would decide"), text(book.decided_by)]
     if finding.next_steps:
@@ -32,14 +36,18 @@ def _body(finding: Finding, unread: list[str]) -> RenderableType:
         parts += [heading("Not to be confused"), text(book.look_alikes)]
     if book.prevent:
         parts += [heading("To prevent it"), text(book.prevent)]
-    return Group(*parts)
+    return parts
 
 
 class FindingScreen(DocumentScreen):
+    ABOUT = (
+        "One root cause: what it means, the lines that show it, and its remedies, best first. Confirmed is proved "
+        "by the evidence, likely is its best fit, and possible needs more to be seen."
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f", "fix", "fix"),
-        Binding("n", "open_node", "node"),
-        Binding("l", "logs", "logs"),
+        Binding("f", "fix", "fix", tooltip="Preview the selected remedy"),
+        Binding("n", "open_node", "node", tooltip="Open the node"),
+        Binding("l", "logs", "logs", tooltip="The node's most telling log"),
     ]
 
     def __init__(self, finding: Finding, nodes: list[str]) -> None:
@@ -66,23 +74,40 @@ class FindingScreen(DocumentScreen):
         self._finding = finding or self._finding
         if finding:
             where = text(f" on {some(finding.nodes, 3)}" if finding.nodes else "", "bold")
-            self.set_title(mark(finding.severity, finding.cause), where, text(f"  {finding.confidence}", "dim"))
+            self.headline.show(mark(finding.severity, finding.cause), where, text(f"  {finding.confidence}", "dim"))
+        elif not self._is_gone(assessment):
+            self.headline.show(
+                mark("unknown", f"{self._finding.cause} cannot be checked just now. This is what it was:")
+            )
         else:
-            self.set_title(mark("ok", f"{self._finding.cause} is no longer found. This is what it was:"))
-        self.set_body(_body(self._finding, self.gputui.unread_hosts(self._subjects)))
+            self.headline.show(mark("ok", f"{self._finding.cause} is no longer found. This is what it was:"))
+        self.body.show(*_body(self._finding, self.link.unread_hosts(self._subjects)))
         self._remedies.sync(finding.remedies if finding else ())
         if self._remedies.items and self.focused is None:
             self._remedies.focus()
 
+    def _is_gone(self, assessment: Assessment) -> bool:
+        """Rather than out of sight."""
+        verdicts = [assessment.verdicts.get(name) for name in self._subjects if name in self._finding.nodes]
+        return self.link.is_current and all(each and each.state != "unknown" for each in verdicts)
+
+    def clips(self) -> Iterable[Clip]:
+        finding = self._finding
+        if self._remedies.items:
+            yield from diagnosis_clips.fix_command(self.link, finding, self._subjects)
+        yield from diagnosis_clips.reports(self.link, "the finding", [finding])
+        for number, step in enumerate(finding.next_steps, 1):
+            yield Clip(f"manual step {number}", partial(str, step), step)
+
     @on(RemedyList.OptionSelected)
     def action_fix(self) -> None:
         if advice := self._remedies.selected:
-            self.gputui.open_plan(self._subjects, advice.id)
+            self.go.plan(self._subjects, advice.id)
         else:
-            self.gputui.choose_remedy(self._subjects)
+            self.go.remedies(self._subjects)
 
     def action_open_node(self) -> None:
-        self.gputui.open_node(self.node)
+        self.go.node(self.node)
 
     def action_logs(self) -> None:
-        self.gputui.open_logs(self.node)
+        self.go.logs(self.node)

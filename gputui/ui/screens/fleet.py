@@ -1,223 +1,230 @@
 """The first screen: what is wrong, and on which nodes."""
 
-from typing import ClassVar
+from __future__ import annotations
 
-from rich.console import Group, RenderableType
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.events import DescendantFocus
-from textual.widgets import Input, Static
 
-from gputui.diagnosis.findings import Finding
-from gputui.diagnosis.verdict import Verdict
-from gputui.repair.assessment import Assessment
-from gputui.repair.plan import Request
-from gputui.repair.setup_choices import REMEDY
+from gputui.ui.grids import gap_list
 from gputui.ui.marks import mark, text
-from gputui.ui.screens.base import LiveScreen
-from gputui.ui.screens.compare import CompareScreen
-from gputui.ui.screens.holders import HoldersScreen
-from gputui.ui.screens.pods import PodsScreen
-from gputui.ui.screens.setup import SetupScreen
-from gputui.ui.screens.timeline import TimelineScreen
-from gputui.ui.widgets import panels
-from gputui.ui.widgets.choices import FindingList, hanging, host_offer
-from gputui.ui.widgets.table import LiveTable, Row
+from gputui.ui.screens.searchable import TableScreen
+from gputui.ui.widgets.choices import FindingList, host_offer
+from gputui.ui.widgets.lines import Page, Panel
+from gputui.ui.widgets.node_table import NodeTable
 
-_WORST_FIRST = ("broken", "in-progress", "unknown", "healthy")
-WIDE = 120
+if TYPE_CHECKING:
+    from gputui.diagnosis.findings import Finding
+    from gputui.repair.assessment import Assessment
+    from gputui.ui.clipboard import Clip
+    from gputui.ui.link import Latest
+
+_STALE = "The cluster does not answer. What is shown may no longer be true."
+_NEED_A_NODE = ("fix", "remedies", "logs", "mark", "mark_all", "differences", "timeline")
 
 
-class FleetScreen(LiveScreen):
+def _all_clear(latest: Latest) -> Text:
+    """What to say when no finding is listed."""
+    diagnosis, reading = latest.assessment.diagnosis, latest.reading
+    if reading.scanning:
+        awaited = "logs and hosts" if "Pod" in reading.fleet.evidence.listed else "pods"
+        return mark("waiting", f"Scanning: still reading the {awaited}. It is too early to call anything healthy.")
+    if diagnosis.problems:
+        return text("No finding matches the filter. Press esc to see them all.", "dim")
+    if reading.stale_since:
+        return mark("broken", f"{_STALE}\n  gputui keeps trying. Check the network and your credentials.")
+    if not latest.conclusive:
+        below = " See below." * bool(diagnosis.not_seen)
+        return mark("unknown", f"Nothing found, but too little is visible to call it healthy.{below}")
+    if "in-progress" in diagnosis.nodes.values():
+        return mark("waiting", "Nothing is broken. Some nodes are still starting or upgrading.")
+    return mark("ok", "Nothing is broken.")
+
+
+class FleetScreen(TableScreen):
+    ABOUT = (
+        "Findings name root causes, worst first, each with its recommended remedy after →. GPUS is allocatable of "
+        "capacity. DRV, RUN, TOOL, PLUG and VALID are the driver, runtime, toolkit, plugin and validator."
+    )
+    PLACEHOLDER = "node, state, model or cause; !word leaves out"
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f", "fix", "fix"),
-        Binding("r", "remedies", show=False),
-        Binding("l", "logs", "logs"),
-        Binding("p", "pods", "pods"),
-        Binding("space", "mark", show=False),
-        Binding("a", "mark_all", show=False),
-        Binding("v", "gpus", "GPUs"),
-        Binding("d", "differences", show=False),
-        Binding("t", "timeline", show=False),
-        Binding("s", "setup", "setup", show=False),
-        Binding("slash", "filter", "filter", key_display="/"),
+        Binding("f", "fix", "fix", tooltip="Preview the recommended fix"),
+        Binding("r", "remedies", "remedies", show=False, tooltip="Choose any remedy; its guards still decide"),
+        Binding("l", "logs", "logs", tooltip="The node's most telling log"),
+        Binding("p", "pods", "pods", tooltip="GPU pods that wait or fail, and why"),
+        Binding("v", "gpus", "GPUs", tooltip="Who holds the GPUs, and which are idle"),
+        Binding("space", "mark", "mark", show=False, tooltip="Mark a node or a finding's nodes, for f and r"),
+        Binding("a", "mark_all", "mark all", show=False, tooltip="Mark all nodes that pass the filter"),
+        Binding("d", "differences", "diff", show=False, tooltip="How the node differs from a peer"),
+        Binding("t", "timeline", "timeline", show=False, tooltip="What changed on the node, and when"),
+        Binding("s", "setup", "setup", show=False, tooltip="The node's setup checklist"),
         Binding("escape", "back", show=False),
     ]
 
     def __init__(self) -> None:
         super().__init__()
+        self.table: NodeTable = NodeTable()
+        self._notices = Panel(id="notices")
+        self._all_clear = Panel("Findings", classes="panel")
         self._findings = FindingList("Findings")
-        self._table = LiveTable("Nodes", id="nodes")
-        self._filter = Input(placeholder="node, state or cause", compact=True, id="filter")
-        self._rows: dict[tuple[str, bool], tuple[Verdict, Row]] = {}
+        self._not_seen = Page("Not seen", id="not-seen")
         self._user_has_moved = False
-        self._marked: list[str] = []
+        self._marked: frozenset[str] = frozenset()
 
     def content(self) -> ComposeResult:
-        self._findings.display = self._filter.display = False
-        yield Static(id="reminders")
-        yield Static(mark("waiting", "Connecting…"), id="all-clear", classes="panel")
-        yield self._findings
-        yield self._table
-        with VerticalScroll(id="not-seen", classes="panel") as scroll:
-            scroll.border_title, scroll.display = "Not seen", False
-            yield Static()
-        yield self._filter
-
-    def on_resize(self) -> None:
-        self.redraw()
+        self._notices.display = self._findings.display = self._not_seen.display = False
+        self._all_clear.show(mark("waiting", "Connecting…"))
+        yield from (self._notices, self._all_clear, self._findings, self.table, self._not_seen)
 
     def on_key(self) -> None:
         self._user_has_moved = True
 
-    def _all_clear(self, assessment: Assessment) -> RenderableType:
-        reading, gaps = self.gputui.reading, assessment.diagnosis.not_seen
-        if assessment.diagnosis.problems:
-            return text("No finding matches the filter.", "dim")
-        if reading is None or reading.scanning:
-            return mark("waiting", "Scanning…")
-        if reading.stale_since:
-            return mark("broken", "The cluster does not answer. What is shown may no longer be true.")
-        if not assessment.is_conclusive():
-            return mark(
-                "unknown", "Nothing found, but too little is visible to call it healthy." + " See below." * bool(gaps)
-            )
-        if "in-progress" in assessment.diagnosis.nodes.values():
-            return mark("waiting", "Nothing is broken. Some nodes are still starting or upgrading.")
-        return mark("ok", "Nothing is broken.")
+    on_click = on_key
 
-    def _row(self, verdict: Verdict, wide: bool) -> tuple[Verdict, Row]:
-        known = self._rows.get((verdict.view.name, wide))
-        return known if known and known[0] is verdict else (verdict, panels.node_row(verdict, wide))
+    def redraw(self) -> None:
+        super().redraw()
+        if error := self.link.failure:
+            self._all_clear.show(mark("failed", f"{error}\n  Correct that and start gputui again."))
 
     def show(self, assessment: Assessment) -> None:
-        wanted, wide = self._filter.value.lower(), self.size.width >= WIDE
-        verdicts = [
-            verdict
-            for verdict in sorted(
-                (each for name, each in assessment.verdicts.items() if name),
-                key=lambda each: _WORST_FIRST.index(each.state),
-            )
-            if wanted in " ".join((verdict.view.name, verdict.state, *(f.cause for f in verdict.findings))).lower()
-        ]
-        self._rows = {(verdict.view.name, wide): self._row(verdict, wide) for verdict in verdicts}
-        rows = {name: row for (name, _), (_, row) in self._rows.items()}
-        self._marked = [name for name in self._marked if name in assessment.verdicts]
-        rows |= {name: (text(f"● {name}", "bold cyan"), *rows[name][1:]) for name in self._marked if name in rows}
-        self._table.sync(panels.WIDE_HEADINGS if wide else panels.NARROW_HEADINGS, rows)
-        shown = [f"{len(rows)} of {len(assessment.verdicts)}"] if wanted else []
-        marks = f"{len(self._marked)} marked; f fixes, r chooses a remedy" if self._marked else "space marks"
-        self._table.border_subtitle = " · ".join([*shown, *[marks] * (len(assessment.verdicts) > 1)])
+        latest = self.link.latest
+        assert latest
+        self._show_nodes(latest)
+        urgent = self._show_findings(latest)
+        gaps = () if latest.reading.scanning else assessment.diagnosis.not_seen
+        self._not_seen.display = bool(gaps)
+        self._not_seen.set_class(not latest.conclusive, "-important")
+        self._not_seen.show(gap_list(gaps))
+        notices = [mark("broken", _STALE)] if urgent and latest.reading.stale_since else []
+        notices += [mark("warning", f"{each} Press h.") for each in self.link.reminders]
+        notices += [each for f in self._findings.items[:1] for each in host_offer(f, self.link.unread_hosts(f.nodes))]
+        self._notices.display = bool(notices)
+        self._notices.show(*notices)
 
-        reading = self.gputui.reading
+    def _show_nodes(self, latest: Latest) -> None:
+        verdicts, since = latest.assessment.verdicts, latest.reading.stale_since
+        self._marked = frozenset(name for name in self._marked if name in verdicts)
+        marks = f"{len(self._marked)} marked; f fixes, r chooses a remedy, esc clears" if self._marked else "space marks"
+        self.table.caption = f"Nodes, as they were at {since:%H:%M:%S}" if since else "Nodes"
+        self.table.note = marks if len(verdicts) > 1 else ""
+        self.table.show(verdicts, self._marked, latest.reading.scanning)
+
+    def _show_findings(self, latest: Latest) -> bool:
+        """Returns whether any is urgent. Latent risks must not hide whether the cluster is well."""
+        scanning, listed = latest.reading.scanning, self._findings
         # Until the logs are in, a broken node would flash up as unexplained.
-        early = {"unexplained"} if reading and reading.scanning else set()
-        findings = [f for f in assessment.diagnosis.findings if f.cause not in early]
-        self._findings.sync([f for f in findings if not wanted or any(name in rows for name in f.nodes)])
-        all_clear = self.query_one("#all-clear", Static)
-        # Latent risks must not hide whether the cluster is well, or whether it still answers.
-        urgent = any(finding.severity != "info" for finding in self._findings.items)
-        cleared = not urgent and not all_clear.display and self._findings.has_focus
-        self._findings.border_title = "Findings" if urgent else "Risks"
-        all_clear.display, all_clear.border_title = not urgent, "Findings"
-        all_clear.update(Group(mark("waiting", "Scanning…") if early else self._all_clear(assessment)))
+        findings = [f for f in latest.assessment.diagnosis.findings if not (scanning and f.cause == "unexplained")]
+        if self.table.wanted:
+            passing = set(self.table.keys)
+            findings = [finding for finding in findings if not passing.isdisjoint(finding.nodes)]
+        listed.sync(findings)
+        urgent = any(finding.severity != "info" for finding in findings)
+        cleared = not urgent and not self._all_clear.display and listed.has_focus
+        listed.retitle("Findings" if urgent else "Risks", "scanning; more may follow" if scanning else "")
+        self._all_clear.display = not urgent
+        if not urgent:
+            self._all_clear.show(_all_clear(latest))
+        if not self._user_has_moved and findings:
+            listed.highlighted = 0
+        if cleared or not (self._user_has_moved and self.focused and self.focused.display):
+            self.set_focus(listed if urgent else self.table)
+        return urgent
 
-        gaps = [(mark("unknown"), text(f"{g.what}: {g.why}. {g.how}")) for g in assessment.diagnosis.not_seen]
-        not_seen = self.query_one("#not-seen")
-        not_seen.display = bool(gaps) and not early
-        not_seen.set_class(not assessment.is_conclusive(), "-important")
-        not_seen.query_one(Static).update(hanging(*gaps) if gaps else "")
-        notices = [mark("warning", f"{each} Press h.") for each in self.gputui.reminders]
-        notices += [each for f in self._findings.items[:1] for each in host_offer(f, self.gputui.unread_hosts(f.nodes))]
-        reminders = self.query_one("#reminders", Static)
-        reminders.display = bool(notices)
-        reminders.update(Group(*notices))
-        if not self._user_has_moved and self._findings.items:
-            self._findings.highlighted = 0
-        if cleared or not self._user_has_moved or not (self.focused and self.focused.display):
-            (self._findings if urgent else self._table).focus()
+    async def action_search(self) -> None:
+        self._user_has_moved = True
+        await super().action_search()
 
-    def _selection(self) -> tuple[list[str], Finding | None]:
-        """Marked nodes go before the cursor. They have a finding only if it is the worst of each."""
-        assessment, finding = self.gputui.assessment, self._findings.selected
-        if self._findings.has_focus and finding and not self._marked:
-            return self.gputui.nodes_for(finding), finding
-        nodes = list(self._marked or filter(None, [self._table.selected]))
-        worst = [next(iter(assessment.on(node)), None) if assessment else None for node in nodes]
-        return nodes, worst[0] if len({each and (each.cause, each.recommended) for each in worst}) == 1 else None
+    def search(self, wanted: str) -> None:
+        super().search(wanted)
+        if self.link.latest:
+            self._show_findings(self.link.latest)
+
+    def _cursor_nodes(self) -> list[str]:
+        finding = self._findings.selected if self.focused is self._findings else None
+        return self.link.nodes_for(finding) if finding else list(filter(None, [self.table.selected]))
 
     def subjects(self) -> list[str]:
-        return self._selection()[0]
+        """Marked nodes go before the cursor."""
+        return sorted(self._marked) or self._cursor_nodes()
 
-    @on(LiveTable.RowHighlighted)
+    def _finding(self) -> Finding | None:
+        """Nodes have a finding only if it is the worst of each."""
+        assessment = self.link.assessment
+        if assessment is None or (self.focused is self._findings and not self._marked):
+            return self._findings.selected
+        worst = [next(iter(assessment.on(node)), None) for node in self.subjects()]
+        return worst[0] if len({each and (each.cause, each.recommended) for each in worst}) == 1 else None
+
+    def clips(self) -> Iterable[Clip]:
+        from gputui.ui import diagnosis_clips
+
+        yield from diagnosis_clips.fix_command(self.link, self._finding(), self.subjects())
+        yield from diagnosis_clips.reports(self.link, "the diagnosis")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "back":
+            return self.is_searching or bool(self._marked)
+        if action in _NEED_A_NODE:
+            return bool(self.table.keys or self._marked or self._findings.items)
+        return action not in ("pods", "gpus", "setup") or self.link.latest is not None
+
     @on(FindingList.OptionHighlighted)
-    @on(DescendantFocus)
     def follow_cursor(self) -> None:
-        self.offer_hosts()
-
-    def action_mark(self) -> None:
-        finding = self._findings.selected if self._findings.has_focus else None
-        self._toggle(list(finding.nodes if finding else filter(None, [self._table.selected])))
-
-    def action_mark_all(self) -> None:
-        self._toggle([name for name, _ in self._rows])
-
-    def _toggle(self, nodes: list[str]) -> None:
-        marked = set(self._marked)
-        self._marked = sorted(marked.difference(nodes) if marked.issuperset(nodes) else marked.union(nodes))
-        self.redraw()
+        self.refresh_bindings()
 
     @on(FindingList.OptionSelected)
     def open_finding(self) -> None:
         if finding := self._findings.selected:
-            self.gputui.open_finding(finding)
+            self.go.finding(finding)
 
-    @on(LiveTable.RowSelected)
+    @on(NodeTable.Selected)
     def open_node(self) -> None:
-        self.gputui.open_node(self._table.selected)
+        self.go.node(self.table.selected)
 
-    @on(Input.Changed)
-    def apply_filter(self) -> None:
+    def action_mark(self) -> None:
+        finding = self._findings.selected if self.focused is self._findings else None
+        self._toggle(list(finding.nodes) if finding else self._cursor_nodes())
+
+    def action_mark_all(self) -> None:
+        self._toggle(self.table.keys)
+
+    def _toggle(self, nodes: list[str]) -> None:
+        marked = self._marked
+        self._marked = marked.difference(nodes) if marked.issuperset(nodes) else marked.union(nodes)
         self.redraw()
-
-    @on(Input.Submitted)
-    def leave_filter(self) -> None:
-        self._table.focus()
 
     def action_fix(self) -> None:
-        self.gputui.fix(*self._selection())
+        self.go.fix(self.subjects(), self._finding())
 
     def action_remedies(self) -> None:
-        self.gputui.choose_remedy(self.subjects())
+        self.go.remedies(self.subjects())
 
     def action_logs(self) -> None:
-        self.gputui.open_logs(next(iter(self.subjects()), None))
+        self.go.logs(next(iter(self.subjects()), None))
 
     def action_pods(self) -> None:
-        self.app.push_screen(PodsScreen())
+        self.go.pods()
 
     def action_gpus(self) -> None:
-        self.app.push_screen(HoldersScreen())
+        self.go.holders()
 
     def action_differences(self) -> None:
-        if nodes := self.subjects():
-            self.app.push_screen(CompareScreen(nodes[0]))
+        for node in self.subjects()[:1]:
+            self.go.differences(node)
 
     def action_timeline(self) -> None:
-        if nodes := self.subjects():
-            self.app.push_screen(TimelineScreen(nodes[0]))
+        for node in self.subjects()[:1]:
+            self.go.timeline(node)
 
     def action_setup(self) -> None:
-        self.app.push_screen(SetupScreen(Request(REMEDY, next(iter(self.subjects()), ""))))
-
-    def action_filter(self) -> None:
-        self._user_has_moved = self._filter.display = True
-        self._filter.focus()
+        self.go.setup(next(iter(self.subjects()), ""))
 
     def action_back(self) -> None:
-        self._filter.value, self._filter.display, self._marked = "", False, []
+        self._marked = frozenset()
+        self.end_search()
         self.redraw()
-        self._table.focus()

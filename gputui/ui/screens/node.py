@@ -1,104 +1,123 @@
 """One node: its stack, its GPUs and its pods."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
-from rich.console import Group
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.widgets import Static
+from textual.containers import Container, VerticalScroll
 
+from gputui.diagnosis.verdict import Verdict
 from gputui.repair.assessment import Assessment
+from gputui.reports import gpus as words
 from gputui.stack.usage import Usage
+from gputui.ui import diagnosis_clips
+from gputui.ui.clipboard import Clip
 from gputui.ui.marks import mark, text
-from gputui.ui.screens.compare import CompareScreen
-from gputui.ui.screens.gpus import GpusScreen
 from gputui.ui.screens.metered import MeteredScreen
-from gputui.ui.screens.timeline import TimelineScreen
-from gputui.ui.widgets import gpu_rows, panels
+from gputui.ui.screens.searchable import TableScreen
+from gputui.ui.widgets import gpu_tables, node_panels
 from gputui.ui.widgets.choices import FindingList
-from gputui.ui.widgets.table import LiveTable
-from gputui.ui.widgets.title import Title
+from gputui.ui.widgets.lines import Line, Panel
 
 
-def _panel(title: str) -> Static:
-    panel = Static(id=title.lower(), classes="panel")
-    panel.border_title = title
-    return panel
-
-
-class NodeScreen(MeteredScreen):
+class NodeScreen(MeteredScreen, TableScreen):
+    ABOUT = (
+        "The stack is a chain from the hardware to the workloads, and ◀ marks its first broken link: what fails "
+        "after that one usually follows from it. Below are the live GPUs, and the pods; enter opens a pod's log."
+    )
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f", "fix", "fix"),
-        Binding("r", "remedies", show=False),
-        Binding("l", "logs", "logs"),
-        Binding("v", "gpus", "GPUs"),
-        Binding("d", "differences", "diff"),
-        Binding("t", "timeline", "timeline"),
+        Binding("f", "fix", "fix", tooltip="Preview the recommended fix"),
+        Binding("r", "remedies", "remedies", show=False, tooltip="Choose any remedy; its guards still decide"),
+        Binding("l", "logs", "logs", tooltip="The selected pod's log, or else the most telling one"),
+        Binding("v", "gpus", "GPUs", tooltip="Each GPU in detail"),
+        Binding("d", "differences", "diff", tooltip="How the node differs from a peer"),
+        Binding("t", "timeline", "timeline", tooltip="What changed on the node, and when"),
+        Binding("s", "setup", "setup", show=False, tooltip="The node's setup checklist"),
     ]
 
     def __init__(self, node: str) -> None:
         super().__init__()
         self.node: str = node
+        self.table: node_panels.NodePodTable = node_panels.NodePodTable()
+        self._headline = Line()
         self._findings = FindingList("Findings")
-        self._pods = LiveTable("Pods", id="pods")
+        self._stack, self._resources, self._validator, self._gpus = (
+            Panel(title, id=title.lower(), classes="panel") for title in ("Stack", "Resources", "Validator", "GPUs")
+        )
+        overview = Container(self._stack, self._resources, self._validator, id="overview")
+        self._all = VerticalScroll(self._findings, overview, self._gpus, self.table, can_focus=False)
+        self._verdict: Verdict | None = None
 
     def content(self) -> ComposeResult:
-        yield Title()
-        with VerticalScroll(can_focus=False):
-            yield self._findings
-            with Horizontal(id="overview"):
-                yield _panel("Stack")
-                with Vertical():
-                    yield _panel("Resources")
-                    yield _panel("Validator")
-            yield _panel("GPUs")
-            yield self._pods
+        yield self._headline
+        yield self._all
 
     def show(self, assessment: Assessment) -> None:
-        title, verdict = self.query_one(Title), assessment.verdicts.get(self.node)
-        self.query_one(VerticalScroll).display = verdict is not None
+        verdict = assessment.verdicts.get(self.node)
+        self._all.display = verdict is not None
         if verdict is None:
-            title.show(mark("unknown", f"{self.node} is no longer among the GPU nodes."))
+            self._headline.show(mark("unknown", f"{self.node} is no longer among the GPU nodes. Press esc."))
             return
-        view = verdict.view
-        title.show(text(f"{self.node}  ", "bold"), mark(verdict.state, verdict.state))
+        view, reading = verdict.view, self.link.reading
+        early = reading and reading.scanning and not view.pods_seen and verdict.state != "broken"
+        state = mark("waiting", "scanning") if early else mark(verdict.state, verdict.state)
+        cordoned = text("  cordoned" * view.node.spec.unschedulable, "yellow")
+        self._headline.show(text(f"{self.node}  ", "bold"), state, cordoned)
         self._findings.sync(assessment.on(self.node))
-        self.query_one("#stack", Static).update(panels.stack(verdict))
-        self.query_one("#resources", Static).update(Group(panels.resources(view)))
-        self.query_one("#validator", Static).update(panels.validator(view))
-        self._pods.sync(panels.POD_HEADINGS, panels.pod_rows(view))
+        if verdict is not self._verdict:
+            self._verdict = verdict
+            self._stack.show(node_panels.stack(verdict))
+            self._resources.show(node_panels.resources(view))
+            self._validator.show(node_panels.validator(view))
+            self.table.show(view)
         if not (self.focused and self.focused.display):
-            (self._findings if self._findings.items else self._pods).focus(scroll_visible=False)
+            self.set_focus(self._findings if self._findings.items else self.table, scroll_visible=False)
 
     def show_usage(self, usages: list[Usage]) -> None:
-        panel = self.query_one("#gpus", Static)
         for usage in usages:
-            panel.update(Group(panels.gpus(usage, self.size.width)))
-            panel.border_title = "GPUs" if usage.unread else text("GPUs: ") + gpu_rows.origin(usage)
+            if usage.unread:
+                self._gpus.retitle("GPUs")
+                self._gpus.show(gpu_tables.unread(usage.unread))
+            else:
+                self._gpus.retitle(f"GPUs: {gpu_tables.origin(usage).plain}")
+                remarks = (mark("warning", each) for each in words.remarks(usage))
+                self._gpus.show(gpu_tables.device_grid(usage, self.app.size.width), *remarks)
+
+    def clips(self) -> Iterable[Clip]:
+        yield from diagnosis_clips.fix_command(self.link, self._findings.selected, [self.node])
+        if self._findings.items:
+            yield from diagnosis_clips.reports(self.link, "the findings", self._findings.items)
+        yield Clip("the node's name", lambda: self.node, self.node)
 
     @on(FindingList.OptionSelected)
     def open_finding(self) -> None:
         if finding := self._findings.selected:
-            self.gputui.open_finding(finding, [self.node])
+            self.go.finding(finding, [self.node])
 
-    @on(LiveTable.RowSelected)
+    @on(node_panels.NodePodTable.Selected)
+    def open_log(self) -> None:
+        self.go.logs(self.node, self.table.selected)
+
     def action_logs(self) -> None:
-        self.gputui.open_logs(self.node, self._pods.selected if self._pods.has_focus else None)
+        self.go.logs(self.node, self.table.selected if self.table.has_focus else None)
 
     def action_fix(self) -> None:
-        self.gputui.fix([self.node], self._findings.selected)
+        self.go.fix([self.node], self._findings.selected)
 
     def action_remedies(self) -> None:
-        self.gputui.choose_remedy([self.node])
+        self.go.remedies([self.node])
 
     def action_gpus(self) -> None:
-        self.app.push_screen(GpusScreen(self.node))
+        self.go.gpus(self.node)
 
     def action_differences(self) -> None:
-        self.app.push_screen(CompareScreen(self.node))
+        self.go.differences(self.node)
 
     def action_timeline(self) -> None:
-        self.app.push_screen(TimelineScreen(self.node))
+        self.go.timeline(self.node)
+
+    def action_setup(self) -> None:
+        self.go.setup(self.node)

@@ -1,11 +1,10 @@
 """A run as it happens, and how it ended."""
 
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from typing import ClassVar
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
@@ -14,16 +13,22 @@ from gputui.repair.assessment import Assessment
 from gputui.repair.execution import Progress, Stop
 from gputui.repair.executor import PlanChanged, Result
 from gputui.repair.fleet.plan import AnyPreview
-from gputui.ui.marks import mark, text
-from gputui.ui.screens.document import DocumentScreen, heading
-from gputui.ui.widgets.choices import hanging
+from gputui.reports.preview import result_as_text
+from gputui.ui.clipboard import Clip
+from gputui.ui.grids import hanging
+from gputui.ui.marks import heading, mark, text
+from gputui.ui.screens.document import DocumentScreen
 
 
 class ProgressScreen(DocumentScreen):
+    ABOUT = (
+        "Each step of the run, and how it ended. Fixed means that the remedy's proof was seen to hold. The run is "
+        "in the journal, so it can also be rolled back later, from the history."
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,enter", "back", "back", key_display="esc"),
-        Binding("c", "resume", "resume"),
-        Binding("u", "roll_back", "roll back"),
+        Binding("c", "resume", "resume", tooltip="Preview what is left of this run"),
+        Binding("u", "roll_back", "roll back", tooltip="Preview the rollback of this run"),
         Binding("ctrl+c", "stop", "stop at a safe point", priority=True),
     ]
 
@@ -45,7 +50,7 @@ class ProgressScreen(DocumentScreen):
         self.thread.start()
 
     def _run(self) -> None:
-        app, session = self.gputui, self.gputui.live
+        app, session = self.gputui, self.live
         try:
             result = session.execute(self._preview, self._approved, lambda p: self._later(self._note, p), self.stop)
         except GputuiError as error:
@@ -57,8 +62,7 @@ class ProgressScreen(DocumentScreen):
 
     def _later(self, callback: Callable[..., None], *arguments: object) -> None:
         if not self.stop.unattended and self.is_running:
-            with suppress(RuntimeError):  # The app has just closed, which must not end the run.
-                self.call_later(callback, *arguments)
+            self.from_thread(callback, *arguments)
 
     def _note(self, progress: Progress) -> None:
         if self._events and self._events[-1].kind == "wait":
@@ -72,12 +76,14 @@ class ProgressScreen(DocumentScreen):
 
     def _end(self, result: Result | None, error: GputuiError | None) -> None:
         self.running, self.result = False, result
-        self.gputui.run_ended()
+        self.gputui.repair = None
+        self.link.run_ended()
         if isinstance(error, PlanChanged):
             self._on_change(error.preview)
             return
         if error:
             self._note(Progress("failed", str(error)))
+            self._ending = [Text(), text("Press h to see whether a step was begun, or esc and f for a new preview.")]
         if result:
             details = [("-", text(detail)) for detail in (*result.details, f"The journal has it as run {result.run}.")]
             self._ending = [Text(), mark(result.outcome, result.outcome.upper()), hanging(*details)]
@@ -102,7 +108,7 @@ class ProgressScreen(DocumentScreen):
         return "running" if self.running else self.result.outcome if self.result else "failed"
 
     def _draw(self) -> None:
-        self.set_title(mark(self._state, self._preview.title), text(self._offer, "dim"))
+        self.headline.show(mark(self._state, self._preview.title), text(self._offer, "dim"))
         rows: list[RenderableType] = []
         for event in self._events:
             if event.kind == "heading":
@@ -113,8 +119,18 @@ class ProgressScreen(DocumentScreen):
                 rows.append(hanging((mark(event.kind), text(event.text))))
         if self.running and self.stop.requested:
             rows.append(mark("warning", "Stopping at the next safe point…"))
-        self.set_body(Group(*rows, *self._ending))
-        self.scroller.scroll_end(animate=False)
+        self.body.show(*rows, *self._ending)
+        self.body.scroll_end(animate=False)
+
+    def _happened(self) -> list[str]:
+        return [f"{event.text}{': failed' * (event.kind == 'failed')}" for event in self._events]
+
+    def clips(self) -> Iterable[Clip]:
+        ending = [result_as_text(self.result)] if self.result else []
+        yield Clip(
+            "the run's report",
+            lambda: "\n".join([f"{self._preview.title}, in context {self.link.context}", *self._happened(), *ending]),
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "resume":
@@ -134,4 +150,4 @@ class ProgressScreen(DocumentScreen):
         if self.result:
             run = self.result.run
             self.app.pop_screen()
-            self.gputui.open_rollback(run, resume)
+            self.go.rollback(run, resume)

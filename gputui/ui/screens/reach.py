@@ -4,53 +4,58 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from msgspec.structs import replace
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Button, Static
+from textual.widgets import Button
 
 from gputui.errors import GputuiError
 from gputui.evidence.text import count, some
 from gputui.sources.host import Via
-from gputui.ui.marks import mark, text
-from gputui.ui.screens.document import DocumentScreen, heading
-from gputui.ui.widgets.choices import hanging
+from gputui.ui.grids import hanging
+from gputui.ui.marks import heading, mark, text
+from gputui.ui.screens.document import DocumentScreen
+from gputui.ui.widgets.lines import Line
 
 _MOST_FAILURES = 5
 
 
 class ReachScreen(DocumentScreen):
+    ABOUT = (
+        "The host's files, kernel log and GPUs decide some findings. ssh is tried at once, with your own "
+        "configuration. A helper pod is started only if you press its button."
+    )
+    WITHOUT = ("history",)
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "back", "cancel"),
-        Binding("p", "log_in", "ssh with a password"),
+        Binding("p", "log_in", "ssh with a password", tooltip="Let ssh and sudo ask you on the terminal"),
     ]
 
     def __init__(self, nodes: list[str], then: Callable[[], None]) -> None:
         super().__init__()
         self._nodes_left, self._then = nodes, then
         self._failures: dict[str, GputuiError] = {}
-        self._busy = False
         self._cancel = Button("Cancel", id="cancel", compact=True)
         self._start = Button("Start a helper pod", id="start", compact=True, variant="warning")
 
     def below(self) -> ComposeResult:
-        yield Horizontal(self._cancel, Static(id="hint"), self._start, id="actions")
+        yield Horizontal(self._cancel, Line(id="hint"), self._start, id="actions")
 
     def on_mount(self) -> None:
-        if self.gputui.live.reach.route.via == "pod":
+        if self.live.reach.route.via == "pod":
             self._offer()
         else:
             self._connect("ssh")
 
     def _connect(self, via: Via) -> None:
-        session, nodes = self.gputui.live, self._nodes_left
-        self._busy, self._start.display = True, False
-        self.set_title(
+        session, nodes = self.live, self._nodes_left
+        self.busy, self._start.display = True, False
+        self.headline.show(
             mark("waiting", f"Reaching {some(nodes, 3)} through {'ssh' if via == 'ssh' else 'a helper pod'}…")
         )
-        self.set_body("")
+        self.body.show()
         self.refresh_bindings()
         self.in_background(
             lambda: session.reach.now(nodes, replace(session.reach.route, via=via)),
@@ -59,15 +64,15 @@ class ReachScreen(DocumentScreen):
         )
 
     def _reached(self, failures: dict[str, GputuiError]) -> None:
-        self._busy, self._failures, self._nodes_left = False, failures, list(failures)
-        self.gputui.action_refresh()
+        self.busy, self._failures, self._nodes_left = False, failures, list(failures)
+        self.link.refresh()
         if failures:
             self._offer()
         else:
             self.action_back()
 
     def _offer(self) -> None:
-        session, nodes = self.gputui.live, self._nodes_left
+        session, nodes = self.live, self._nodes_left
         parts: list[RenderableType] = []
         if failures := list(self._failures.items())[:_MOST_FAILURES]:
             parts += [hanging(*((mark("failed"), text(f"{node}: {error}")) for node, error in failures))]
@@ -79,17 +84,19 @@ class ReachScreen(DocumentScreen):
         )
         if not session.read_only:
             parts += [heading("A helper pod needs no ssh", not parts), hanging(*(("-", text(each)) for each in facts))]
-        self.set_title(text(f"The host of {some(nodes, 3)} is not open yet", "bold"))
-        self.set_body(Group(*parts))
+        else:
+            parts.append(text("\nRead-only, so no helper pod can start. Press p, or pass --ssh-to and start again."))
+        self.headline.show(text(f"The host of {some(nodes, 3)} is not open yet", "bold"))
+        self.body.show(*parts)
         self._start.display = not session.read_only
         self._cancel.focus()
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "log_in" or not self._busy
+        return action != "log_in" or not self.busy
 
     def action_log_in(self) -> None:
-        session, failures = self.gputui.live, self._failures
+        session, failures = self.live, self._failures
         with self.gputui.prompting():
             failures = session.reach.now(self._nodes_left, replace(session.reach.route, via="ssh"), log_in=True)
         self._reached(failures)

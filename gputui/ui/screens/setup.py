@@ -1,32 +1,31 @@
 """The setup checklist of one node. It follows the node, so what is done elsewhere gets ticked off here."""
 
-from contextlib import suppress
+from collections.abc import Iterable
 from typing import ClassVar
 
 from msgspec.structs import replace
-from rich.console import Group, RenderableType
-from rich.text import Text
+from rich.console import RenderableType
 from textual import on
-from textual.app import ComposeResult, SuspendNotSupported
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.widgets import Static
 
 from gputui.errors import GputuiError
+from gputui.evidence.text import plain
 from gputui.repair.assessment import Assessment
 from gputui.repair.fleet.journal import AnyLog
 from gputui.repair.plan import Request
 from gputui.repair.remedies.setup.checklist import Checklist
 from gputui.repair.remedies.setup.item import Item
 from gputui.repair.setup_review import node_to_set_up, review, unfinished_setup
-from gputui.reports.checklist import headline, script
-from gputui.session import Session, finds_helm
+from gputui.reports.checklist import as_text, headline, script
+from gputui.session import finds_helm
 from gputui.stack.mig_profiles import mig_profiles
+from gputui.ui.clipboard import Clip
+from gputui.ui.grids import Grid, hanging
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.base import LiveScreen
-from gputui.ui.screens.plan import PlanScreen
-from gputui.ui.widgets.choices import Choices, hanging
-from gputui.ui.widgets.title import Title
+from gputui.ui.widgets.choices import Choices
+from gputui.ui.widgets.lines import Line, Page
 
 _MARKS = {
     "ready": "ok",
@@ -52,29 +51,30 @@ class ItemList(Choices[Item]):
     def identify(self, item: Item) -> object:
         return item.id
 
-    def describe(self, item: Item) -> RenderableType:
-        state = mark(_MARKS[item.state], item.state.replace("-", " ").ljust(10))
-        state.pad_right(13 - len(state))
-        line = Text.assemble(state, text(item.title.ljust(15), "bold"), text(item.found), no_wrap=True)
-        line.overflow = "ellipsis"
-        return Group(line)
+    def describe(self, item: Item) -> Grid:
+        state = mark(_MARKS[item.state], item.state.replace("-", " "))
+        state.pad_right(12 - len(state))
+        return Grid(((state, text(item.title.ljust(14), "bold"), text(item.found)),))
 
 
 def _details(item: Item, checklist: Checklist) -> RenderableType:
     rows = [("Next", item.next), ("Why", item.why), ("Found", item.found)]
     rows += [("Risk", risk.summary) for risk in checklist.risks if item.id == "cdi"]
-    parts = [(Text(label, "dim"), text(content)) for label, content in rows if content]
-    parts[1:1] = [(Text("    $", "dim"), text(command, "cyan")) for command in item.commands]
+    parts = [(text(label, "dim"), text(content)) for label, content in rows if content]
+    parts[1:1] = [(text("    $", "dim"), text(command, "cyan")) for command in item.commands]
     return hanging(*parts)
 
 
 class SetupScreen(LiveScreen):
-    DEFAULT_CSS = "SetupScreen #details { height: 1fr; }"
+    ABOUT = (
+        "What the node needs before it can run GPU pods, in order. gputui can do what is to do, after a preview; "
+        "what is by hand has its commands. The list follows the node, so work done elsewhere is ticked off too."
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f", "preview", "preview"),
-        Binding("c", "commands", "commands"),
-        Binding("a", "approach", "approach"),
-        Binding("t", "sharing", "sharing"),
+        Binding("f", "preview", "preview", tooltip="Preview what gputui would change"),
+        Binding("c", "commands", "commands", tooltip="Print the commands to run by hand"),
+        Binding("a", "approach", "approach", tooltip="Choose the device plugin alone or the GPU Operator"),
+        Binding("t", "sharing", "sharing", tooltip="Choose time slices or a MIG profile"),
     ]
 
     def __init__(self, request: Request) -> None:
@@ -84,39 +84,36 @@ class SetupScreen(LiveScreen):
         self.checklist: Checklist | None = None
         self._request = request
         self._items = ItemList("Setup")
-        self._details = Static()
+        self._headline, self._details = Line(), Page()
         self._followed: str | None = None
         self._runs: list[AnyLog] = []
         self._unfinished = ""
 
     def content(self) -> ComposeResult:
-        yield Title()
+        yield self._headline
         yield self._items
-        yield VerticalScroll(self._details, id="details", classes="panel")
+        yield self._details
 
     def on_screen_resume(self) -> None:
         self._read_journal()
-
-    def on_resize(self) -> None:
-        self.redraw()
 
     def _read_journal(self) -> None:
         def read(runs: list[AnyLog]) -> None:
             self._runs = runs
             self.redraw()
 
-        if isinstance(session := self.gputui.session, Session):
+        if session := self.link.live:
             self.in_background(session.journal.runs, read, lambda _: None)
 
     def _say(self, state: str, title: str, body: str = "") -> None:
         self.checklist = None
-        self.query_one(Title).show(mark(state, title))
+        self._headline.show(mark(state, title))
         self._items.sync(())
-        self._details.update(text(body))
+        self._details.show(text(body))
         self.refresh_bindings()
 
     def show(self, assessment: Assessment) -> None:
-        session, reading = self.gputui.session, self.gputui.reading
+        session, reading = self.link.session, self.link.reading
         if not (session and reading) or (reading.scanning and self.checklist is None):
             return self._say("waiting", "Looking at the node…")
         if reading.stale_since:
@@ -127,13 +124,13 @@ class SetupScreen(LiveScreen):
             return self._say("failed", "There is no checklist", str(error))
         if node != self.node:
             self.node, self._request = node, replace(self._request, node=node)
-            self.gputui.focus_on(node)
+            self.link.focus(node)
         if self.checklist is None:
             self._read_journal()  # The app may not have been connected when this screen opened.
         self._unfinished = unfinished_setup(self._runs, assessment.fleet.nodes[node])
         self.checklist = found = review(assessment, node, self._request.setup, finds_helm(session), self._unfinished)
-        hint = _HINTS.get(found.state, "") if isinstance(session, Session) else ""
-        self.query_one(Title).show(mark(_MARKS[found.state], f"{headline(found)}."), text(f" {hint}", "dim"))
+        hint = _HINTS.get(found.state, "") if self.link.live else ""
+        self._headline.show(mark(_MARKS[found.state], f"{headline(found)}."), text(f" {hint}", "dim"))
         self._items.styles.max_height = max(5, self.size.height - _ROWS_BESIDE_LIST[found.state == "by-hand"])
         self._items.sync(found.items)
         # The cursor moves on only when the work does, so that it stays where the user puts it.
@@ -149,13 +146,19 @@ class SetupScreen(LiveScreen):
     @on(ItemList.OptionHighlighted)
     def explain(self) -> None:
         if self.checklist and (item := self._items.selected):
-            self.query_one("#details").border_title = item.title
-            self._details.update(_details(item, self.checklist))
+            self._details.retitle(item.title)
+            self._details.show(_details(item, self.checklist))
+
+    def clips(self) -> Iterable[Clip]:
+        if found := self.checklist:
+            if commands := script(found):
+                yield Clip("the commands", lambda: commands, commands.partition("\n")[0])
+            yield Clip("the checklist", lambda: as_text(found, explained=True))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         found = self.checklist
         if action == "preview":
-            return bool(found and found.state in ("to-do", "ready") and isinstance(self.gputui.session, Session))
+            return bool(found and found.state in ("to-do", "ready") and self.link.live)
         if action == "commands":
             return bool(found and script(found))
         if action == "approach":
@@ -173,19 +176,16 @@ class SetupScreen(LiveScreen):
         """On a node that is ready, that leaves the smoke pod."""
         assert self.checklist
         if self._unfinished:
-            self.gputui.open_rollback(self._unfinished, resume=True)
+            self.go.rollback(self._unfinished, resume=True)
         else:
-            self.app.push_screen(PlanScreen(replace(self._request, smoke_test=self.checklist.state == "ready")))
+            self.go.preview(replace(self._request, smoke_test=self.checklist.state == "ready"))
 
     def action_commands(self) -> None:
-        """On the plain terminal, where they can be copied without borders or line breaks."""
         assert self.checklist
         found = self.checklist
-        with suppress(SuspendNotSupported), self.app.suspend(), suppress(EOFError):
-            print(f"\nRun these as root on {found.node}:\n\n{script(found)}\n")
-            print(f"After a reboot, continue with: {found.continue_with}")
-            input("Press Enter to return to the checklist. ")
-        self.gputui.action_refresh()
+        after = f"After a reboot, continue with: {found.continue_with}"
+        self.gputui.print_plainly(plain(f"Run these as root on {found.node}:\n\n{script(found)}\n\n{after}"))
+        self.link.refresh()
 
     def _choose(self, **choices: object) -> None:
         self._request = replace(self._request, setup=replace(self._request.setup, **choices))
@@ -201,8 +201,8 @@ class SetupScreen(LiveScreen):
         self._point_at("approach")
 
     def action_sharing(self) -> None:
-        assert self.gputui.assessment and self.checklist and self.node
-        view, found = self.gputui.assessment.fleet.nodes[self.node], self.checklist
+        assert self.link.assessment and self.checklist and self.node
+        view, found = self.link.assessment.fleet.nodes[self.node], self.checklist
         profiles = mig_profiles(view) if found.approach.install == "operator" else {}
         ways = [(0, ""), *((slices, "") for slices in _TIME_SLICES), *((0, profile) for profile in profiles)]
         now = (self._request.setup.time_slices, self._request.setup.mig_profile)

@@ -1,17 +1,19 @@
 """The top line: the context, which is always in sight, and how fresh the data is."""
 
-from rich.table import Table
 from rich.text import Text
-from textual.widgets import Static
 
-from gputui.repair.assessment import Assessment
-from gputui.reports.diagnosis import totals
-from gputui.sources.monitor import Reading
+from gputui.ui.link import Link
 from gputui.ui.marks import mark, text
-from gputui.viewing import Recording, Viewer
+from gputui.ui.widgets.lines import Line
 
 
-def _freshness(reading: Reading | None) -> Text:
+def _freshness(link: Link) -> Text:
+    reading = link.reading
+    if link.session and not link.live:
+        evidence = reading.fleet.evidence if reading else None
+        return text(f"recorded {evidence.taken:%m-%d %H:%M}" if evidence and evidence.objects else "recorded", "yellow")
+    if link.failure:
+        return mark("broken", "no cluster")
     if reading is None or reading.scanning:
         return mark("waiting", "scanning")
     if reading.stale_since:
@@ -22,24 +24,20 @@ def _freshness(reading: Reading | None) -> Text:
     return text("● live", "green") if {"Node", "Pod"} <= listed else mark("warning", "partial")
 
 
-def _recorded(reading: Reading | None) -> Text:
-    evidence = reading.fleet.evidence if reading else None
-    return text(f"recorded {evidence.taken:%m-%d %H:%M}" if evidence and evidence.objects else "recorded", "yellow")
+def _totals(link: Link) -> list[str]:
+    if link.latest is None:
+        return []
+    # Before the scan has ended, no findings is not good news.
+    return [each for each in link.latest.totals if not (each == "0 findings" and link.latest.reading.scanning)]
 
 
-class Banner(Static):
-    def show(self, session: Viewer | None, assessment: Assessment | None, reading: Reading | None) -> None:
-        where = Text("gputui ", "bold")
-        if session and session.demo:
-            where.append(" DEMO ", "bold black on yellow").append(" ")
-        elif session:
-            where.append_text(text(f"{session.context} ".lstrip(), "bold cyan"))
-        if session and session.read_only:
-            where.append("read-only ", "yellow")
-        # Too long for the line, the totals give way before the context does.
-        where.append_text(text(" " + " · ".join(totals(assessment)) if assessment else "", "not bold"))
-        line = Table.grid(expand=True, padding=(0, 1))
-        line.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
-        line.add_column(no_wrap=True)
-        line.add_row(where, _recorded(reading) if isinstance(session, Recording) else _freshness(reading))
-        self.update(line)
+class Banner(Line):
+    def follow(self, link: Link) -> None:
+        session, freshness = link.session, _freshness(link)
+        read_only = text("read-only " if session and session.read_only else "", "yellow")
+        room = max(self.app.size.width - len(freshness) - len(read_only) - len(" gputui    "), 8)
+        # A cloud's contexts begin alike, and end with the cluster's name.
+        context = link.context if len(link.context) <= room else f"…{link.context[1 - room :]}"
+        where = text(" DEMO ", "bold reverse yellow") if session and session.demo else text(context, "bold cyan")
+        totals = text(" " + " · ".join(_totals(link)))
+        self.show(text("gputui ", "bold blue"), where, text(" " * bool(where)), read_only, totals, right=freshness)

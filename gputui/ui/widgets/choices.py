@@ -1,30 +1,26 @@
-"""Lists of findings and of remedies."""
+"""Lists whose entries may take several lines: findings, remedies."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
-from rich.console import RenderableType
-from rich.table import Table
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding, BindingType
+from textual.strip import Strip
 from textual.widgets import OptionList
 
-from gputui.diagnosis.findings import Advice, Finding
 from gputui.evidence.text import count, some
-from gputui.ui.marks import mark, text
+from gputui.ui.grids import Grid, hanging
+from gputui.ui.marks import CURSOR, mark, text
+from gputui.ui.widgets.lines import Framed
+
+if TYPE_CHECKING:
+    from gputui.diagnosis.findings import Advice, Finding
 
 Item = TypeVar("Item")
-
-
-def hanging(*rows: tuple[RenderableType, ...]) -> Table:
-    """Rows whose last column wraps under itself."""
-    grid = Table.grid(padding=(0, 1), expand=True)
-    for _ in rows[0][1:]:
-        grid.add_column(no_wrap=True)
-    grid.add_column(ratio=1, overflow="fold")
-    for row in rows:
-        grid.add_row(*row)
-    return grid
 
 
 def host_offer(finding: Finding, unread: list[str]) -> list[Text]:
@@ -34,19 +30,22 @@ def host_offer(finding: Finding, unread: list[str]) -> list[Text]:
     return [mark("unknown", f"The host would decide this. Press o to read that of {some(unread, 3)}.")]
 
 
-class Choices(OptionList, Generic[Item]):
+class Choices(OptionList, Framed, Generic[Item]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "select", "open"),
         Binding("j", "cursor_down", show=False),
         Binding("k", "cursor_up", show=False),
+        Binding("g", "first", show=False),
+        Binding("G", "last", show=False),
     ]
 
     def __init__(self, title: str) -> None:
         super().__init__(classes="panel")
-        self.border_title = title
+        self.retitle(title)
         self.items: Sequence[Item] = ()
+        self._described: list[Grid] = []
 
-    def describe(self, item: Item) -> RenderableType:
+    def describe(self, item: Item) -> Grid:
         raise NotImplementedError
 
     def identify(self, item: Item) -> object:
@@ -58,19 +57,30 @@ class Choices(OptionList, Generic[Item]):
 
     def sync(self, items: Sequence[Item]) -> None:
         self.display = bool(items)
-        if list(items) != list(self.items):
-            was = self.identify(self.selected) if self.selected is not None else None
-            self.items = items
-            self.set_options([self.describe(item) for item in items])
+        if list(items) == list(self.items):
+            return
+        was = self.identify(self.selected) if self.selected is not None else None
+        self.items = items
+        if (described := [self.describe(item) for item in items]) != self._described:
+            self._described = described
+            self.set_options(described)
             same = (index for index, item in enumerate(items) if self.identify(item) == was)
             self.highlighted = next(same, 0) if items else None
 
+    def render_line(self, y: int) -> Strip:
+        """The cursor has a bar in the margin, as Textual shows it by colour alone."""
+        strip = super().render_line(y)
+        style = next((segment.style for segment in strip), None)
+        if style and (self.has_focus or not self.can_focus) and style.meta.get("option", -1) == self.highlighted:
+            return Strip.join([Strip([Segment(CURSOR, style + Style(color="blue"))]), strip.crop(1)])
+        return strip
 
-class FindingList(Choices[Finding]):
+
+class FindingList(Choices["Finding"]):
     def identify(self, item: Finding) -> object:
         return item.cause, item.nodes[:1]
 
-    def describe(self, item: Finding) -> RenderableType:
+    def describe(self, item: Finding) -> Grid:
         where = item.nodes[0] if len(item.nodes) == 1 else count(len(item.nodes), "node") if item.nodes else "cluster"
         doubt = "" if item.confidence == "confirmed" else f" ({item.confidence})"
         detail = text(f"{item.cause}{doubt}", "dim")
@@ -79,10 +89,10 @@ class FindingList(Choices[Finding]):
         return hanging((mark(item.severity), summary))
 
 
-class RemedyList(Choices[Advice]):
+class RemedyList(Choices["Advice"]):
     def identify(self, item: Advice) -> object:
         return item.id
 
-    def describe(self, item: Advice) -> RenderableType:
+    def describe(self, item: Advice) -> Grid:
         name = Text.assemble(text(item.id, "bold"), text(f" ({item.status}) ", "dim"), text(item.reason))
         return hanging((mark(item.status), name))

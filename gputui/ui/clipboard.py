@@ -1,0 +1,53 @@
+"""Copies to the clipboard of the user's own terminal by OSC 52, which works over SSH."""
+
+import os
+import shlex
+from collections.abc import Callable
+from typing import NamedTuple
+
+from textual.app import App
+
+from gputui.evidence.text import LONGEST_LINE, count, plain
+from gputui.ui.link import Link
+
+_CONTEXT_OPTIONS = {"gputui": "--context", "kubectl": "--context", "helm": "--kube-context"}
+
+
+class Clip(NamedTuple):
+    """Something that a screen offers to copy. Its text is made only when it is chosen."""
+
+    name: str
+    content: Callable[[], str]
+    detail: str = ""
+
+
+def in_context(command: str, link: Link) -> str:
+    """Names the context in view, as the kubeconfig's current one may be another."""
+    program, _, arguments = command.partition(" ")
+    if program not in _CONTEXT_OPTIONS or not (link.live and link.context) or link.live.demo:
+        return command
+    return f"{program} {_CONTEXT_OPTIONS[program]} {shlex.quote(plain(link.context))} {arguments}"
+
+
+class Clipboard:
+    def __init__(self, app: App[None]) -> None:
+        self._app = app
+        self.last = ""
+
+    def copy(self, clip: Clip) -> None:
+        content = clip.content()
+        # It may be pasted into a shell, where an escape would do as much harm as on the screen.
+        self.last = plain(content).rstrip("\n")
+        self._app.copy_to_clipboard(self.last)
+        lines = content.rstrip("\n").split("\n")
+        cut = any(len(line) > LONGEST_LINE for line in lines)
+        self._app.clear_notifications()
+        self._app.notify(
+            f"Copied {plain(clip.name)} ({count(len(lines), 'line')})."
+            + " Very long lines were cut off: check it before you use it." * cut
+            + " If it does not paste, press Y"
+            + ", or `tmux set -g set-clipboard on`" * ("TMUX" in os.environ)
+            + ".",
+            severity="warning" if cut else "information",
+            markup=False,
+        )

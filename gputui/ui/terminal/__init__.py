@@ -1,0 +1,1 @@
+"""Suits the picture to the terminal, and to the link that leads there."""
