@@ -39,12 +39,12 @@ class GputuiApp(TerminalApp):
     # With priority, a key is handled before the next is read, so that what is typed ahead reaches the palette.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("o", "reach", "read host", tooltip="Read the node's host, through ssh or a helper pod"),
+        Binding("q", "quit", "quit", tooltip="Leave gputui"),
         Binding("h", "history", "history", tooltip="Earlier repairs, to roll back or resume"),
         Binding("y", "copy", "copy", tooltip="Copy a command, diff or report from this screen", priority=True),
         Binding("Y", "print", "print", show=False, tooltip="Print what was copied, to select it with the mouse"),
         Binding("C", "contexts", "contexts", show=False, tooltip="Switch to another context", priority=True),
         Binding("ctrl+r", "refresh", "refresh", show=False, tooltip="Read the host and the logs again"),
-        Binding("q", "quit", "quit", tooltip="Leave gputui"),
         Binding("colon", "palette", "menu", key_display=":", priority=True),
         Binding("ctrl+p", "palette", show=False, priority=True),
         Binding("question_mark", "help", "help", key_display="?", tooltip="What this screen shows, and its keys"),

@@ -38,7 +38,10 @@ def bindings(screen: Screen[Any]) -> list[ActiveBinding]:
     """One for each action, however many keys it has."""
     found: dict[tuple[int, str], ActiveBinding] = {}
     for active in screen.active_bindings.values():
-        found.setdefault((id(active.node), active.binding.action), active)
+        action = (id(active.node), active.binding.action)
+        if action not in found or (active.binding.show and not found[action].binding.show):
+            found.pop(action, None)
+            found[action] = active
     return sorted(found.values(), key=lambda each: each.binding.action in _COMMON)
 
 

@@ -22,17 +22,26 @@ async def painted(pilot):
         await asyncio.wait_for(done.wait(), 1)
 
 
-async def until(pilot, *texts, scanned=True):
-    """Waits until the screen shows all the texts, on data that is complete."""
+async def wait_for(pilot, condition, what=""):
     deadline = time.monotonic() + 30
     while True:
         await painted(pilot)
-        shown = screen_text(pilot.app)
-        if all(text in shown for text in texts) and not (scanned and "scanning" in shown.partition("\n")[0]):
+        if answer := condition():
             await painted(pilot)
-            return shown
-        assert time.monotonic() < deadline, f"waited for {texts}:\n{shown}"
+            return answer
+        assert time.monotonic() < deadline, f"waited for {what}:\n{screen_text(pilot.app)}"
         await asyncio.sleep(0.02)
+
+
+async def until(pilot, *texts, scanned=True):
+    """Waits until the screen shows all the texts, on data that is complete."""
+
+    def showing():
+        shown = screen_text(pilot.app)
+        complete = not scanned or "scanning" not in shown.partition("\n")[0]
+        return shown if complete and all(text in shown for text in texts) else None
+
+    return await wait_for(pilot, showing, texts)
 
 
 async def play(pilot, *script):

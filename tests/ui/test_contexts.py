@@ -63,3 +63,10 @@ async def test_there_is_no_switching_while_a_repair_runs(clusters, monkeypatch):
         finally:
             go_on.set()
         await until(pilot, "✔ FIXED", "gputui eu")
+
+
+async def test_a_long_context_keeps_its_end_and_the_freshness_in_sight(clusters):
+    eu, _ = clusters
+    eu.session.context = "arn:aws:eks:eu-central-1:123456789012:cluster/machine-learning-platform-production-blue"
+    async with app_for(eu).run_test() as pilot:
+        await until(pilot, "gputui arn:aws:eks", "production-blue", "● live")

@@ -1,6 +1,11 @@
 """The app on poor terminals, and what it sends to them."""
 
+import os
+import pty
 import re
+import select
+import subprocess
+import sys
 
 import pytest
 from rich.cells import cell_len
@@ -8,7 +13,7 @@ from textual.app import App
 
 from gputui.ui.terminal.ascii import is_ascii_only, to_ascii
 from gputui.ui.terminal.themes import theme_for
-from tests.ui.driving import app_for, play, screen_text
+from tests.ui.driving import app_for, play, screen_text, wait_for
 
 TOUR = (
     "quarantine-node",
@@ -58,11 +63,7 @@ async def test_the_changes_that_are_sent_add_up_to_the_screen(demo, sent):
     async with app_for(demo("xid")).run_test() as pilot:
         for step in TOUR:
             await play(pilot, step)
-            for _ in range(500):
-                await pilot.pause(0.01)
-                if replayed(sent) == screen_text(pilot.app):
-                    break
-            assert replayed(sent) == screen_text(pilot.app)
+            await wait_for(pilot, lambda: replayed(sent) == screen_text(pilot.app))
 
 
 async def test_an_ascii_locale_gets_only_ascii(demo, sent):
@@ -110,3 +111,28 @@ def test_the_locale_decides_on_ascii(environment, expected):
 )
 def test_the_terminal_decides_the_theme(environment, theme):
     assert theme_for(environment) == theme
+
+
+def test_in_a_real_terminal_keys_arrive_and_an_ascii_locale_gets_no_other_byte(tmp_path):
+    ours, theirs = pty.openpty()
+    environment = {"TERM": "xterm", "LC_ALL": "C", "HOME": str(tmp_path), "COLUMNS": "80", "LINES": "24"}
+    argv, written = [sys.executable, "-m", "gputui", "demo", "xid"], b""
+    with subprocess.Popen(argv, stdin=theirs, stdout=theirs, stderr=theirs, env=environment) as app:
+        try:
+            # A byte that is not UTF-8, a lone Esc, and an arrow, which also begins with Esc.
+            for keys, awaited in [
+                (b"", b"quarantine-node"),
+                (b"/\xe9z", b"Nothing matches"),
+                (b"\x1b", b"quarantine-node"),
+                (b"\x1b[B\r", b"Stack"),
+            ]:
+                start = len(written)
+                os.write(ours, keys)
+                while awaited not in written[start:]:
+                    assert select.select([ours], [], [], 60)[0], written[start:]
+                    written += os.read(ours, 65536)
+        finally:
+            app.kill()
+            os.close(ours)
+            os.close(theirs)
+    assert written.isascii()

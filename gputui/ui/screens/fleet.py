@@ -96,10 +96,11 @@ class FleetScreen(TableScreen):
         assert latest
         self._show_nodes(latest)
         urgent = self._show_findings(latest)
-        gaps = () if latest.reading.scanning else assessment.diagnosis.not_seen
-        self._not_seen.display = bool(gaps)
-        self._not_seen.set_class(not latest.conclusive, "-important")
-        self._not_seen.show(gap_list(gaps))
+        # During a scan, what is missing is only on its way.
+        if not latest.reading.scanning:
+            self._not_seen.display = bool(assessment.diagnosis.not_seen)
+            self._not_seen.set_class(not latest.conclusive, "-important")
+            self._not_seen.show(gap_list(assessment.diagnosis.not_seen))
         notices = [mark("broken", _STALE)] if urgent and latest.reading.stale_since else []
         notices += [mark("warning", f"{each} Press h.") for each in self.link.reminders]
         notices += [each for f in self._findings.items[:1] for each in host_offer(f, self.link.unread_hosts(f.nodes))]
@@ -109,7 +110,9 @@ class FleetScreen(TableScreen):
     def _show_nodes(self, latest: Latest) -> None:
         verdicts, since = latest.assessment.verdicts, latest.reading.stale_since
         self._marked = frozenset(name for name in self._marked if name in verdicts)
-        marks = f"{len(self._marked)} marked; f fixes, r chooses a remedy, esc clears" if self._marked else "space marks"
+        marks = (
+            f"{len(self._marked)} marked; f fixes, r chooses a remedy, esc clears" if self._marked else "space marks"
+        )
         self.table.caption = f"Nodes, as they were at {since:%H:%M:%S}" if since else "Nodes"
         self.table.note = marks if len(verdicts) > 1 else ""
         self.table.show(verdicts, self._marked, latest.reading.scanning)

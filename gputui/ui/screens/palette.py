@@ -17,8 +17,8 @@ from gputui.ui.marks import text
 from gputui.ui.widgets.choices import Choices
 from gputui.ui.widgets.field import Field
 
-_NAME_WIDTH = 22
-_ROWS_AROUND = 8
+_NAME_WIDTH = 11
+_ROWS_AROUND = 6
 
 
 def _matching(commands: list[Command], typed: str) -> list[Command]:
@@ -38,7 +38,9 @@ class CommandList(Choices[Command], can_focus=False):
 
     def describe(self, item: Command) -> Grid:
         name, meaning = (" ".join(each.split()) for each in (item.name, item.meaning))
-        return Grid(((text(item.key.ljust(6), "bold blue"), text(name.ljust(_NAME_WIDTH)), text(meaning, "dim")),))
+        return Grid(
+            ((text(item.key.ljust(7), "bold blue"), text(f"{name} ".ljust(_NAME_WIDTH)), text(meaning, "dim")),)
+        )
 
 
 class Palette(ModalScreen[None]):

@@ -90,6 +90,7 @@ class SetupScreen(LiveScreen):
         self._unfinished = ""
 
     def content(self) -> ComposeResult:
+        self._headline.show(mark("waiting", "Connecting…"))
         yield self._headline
         yield self._items
         yield self._details

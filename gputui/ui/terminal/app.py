@@ -12,6 +12,7 @@ from textual.screen import Screen
 
 from gputui.ui.terminal.ascii import AsciiFilter, is_ascii_only, to_ascii
 from gputui.ui.terminal.changes import Shown
+from gputui.ui.terminal.keyboard import KeyboardDriver
 from gputui.ui.terminal.themes import DARK_PALETTE, LIGHT_PALETTE, THEMES, theme_for
 
 
@@ -19,7 +20,7 @@ class TerminalApp(App[None]):
     ALLOW_SELECT = False
 
     def __init__(self, environment: Mapping[str, str]) -> None:
-        super().__init__(ansi_color=True if "NO_COLOR" in environment else None)
+        super().__init__(KeyboardDriver, ansi_color=True if "NO_COLOR" in environment else None)
         self._ascii = AsciiFilter(enabled=is_ascii_only(environment))
         self._shown = Shown()
         self.animation_level = "none"

@@ -1,10 +1,13 @@
 """Sends the terminal only what it does not show yet. Textual sends whole lines, which is slow over SSH."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.control import Control
 from rich.segment import Segment
+from rich.style import Style
 from textual._compositor import ChopsUpdate, CompositorUpdate, LayoutUpdate
 from textual.strip import Strip
 
@@ -14,13 +17,20 @@ class Changes(CompositorUpdate):
         self.pieces = pieces
 
     def render_segments(self, console: Console) -> str:
-        written, cursor = [], None
-        for x, y, segment in self.pieces:
-            if cursor != (x, y):
-                written.append(Control.move_to(x, y).segment.text)
-            written.append(Strip([segment]).render(console))
-            cursor = (x + segment.cell_length, y)
-        return "".join(written)
+        """Style by style, as a style takes several times the bytes of a move."""
+        written: dict[Style | None, str] = defaultdict(str)
+        for x, y, (content, style, _) in self.pieces:
+            written[style] += Control.move_to(x, y).segment.text + content
+        return Strip([Segment(content, style) for style, content in written.items()]).render(console)
+
+
+def _difference(x: int, y: int, new: Segment, old: Segment | None) -> tuple[int, int, Segment]:
+    if old and old.style == new.style and len(old.text) == len(new.text) == old.cell_length == new.cell_length:
+        differing = [at for at, (was, now) in enumerate(zip(old.text, new.text, strict=True)) if was != now]
+        # Wide and combining characters could add up to the same width.
+        if differing and all(cell_len(each) == 1 for each in {*old.text, *new.text}):
+            return x + differing[0], y, Segment(new.text[differing[0] : differing[-1] + 1], new.style)
+    return x, y, new
 
 
 def _placed(x: int, segments: Iterable[Segment]) -> Iterator[tuple[int, Segment]]:
@@ -54,4 +64,4 @@ class Shown:
     def _write(self, start: int, y: int, strip: Strip) -> list[tuple[int, int, Segment]]:
         old, new, end = self._lines.get(y, {}), dict(_placed(start, strip)), start + strip.cell_length
         self._lines[y] = {x: each for x, each in old.items() if x >= end or x + each.cell_length <= start} | new
-        return [(x, y, segment) for x, segment in new.items() if old.get(x) != segment]
+        return [_difference(x, y, segment, old.get(x)) for x, segment in new.items() if old.get(x) != segment]

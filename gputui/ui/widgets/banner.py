@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from gputui.evidence.text import plain
 from gputui.ui.link import Link
 from gputui.ui.marks import mark, text
 from gputui.ui.widgets.lines import Line
@@ -36,8 +37,9 @@ class Banner(Line):
         session, freshness = link.session, _freshness(link)
         read_only = text("read-only " if session and session.read_only else "", "yellow")
         room = max(self.app.size.width - len(freshness) - len(read_only) - len(" gputui    "), 8)
-        # A cloud's contexts begin alike, and end with the cluster's name.
-        context = link.context if len(link.context) <= room else f"…{link.context[1 - room :]}"
+        context = plain(link.context)
+        if len(context) > room:  # A cloud's contexts begin alike, and end with the cluster's name.
+            context = f"{context[: room // 2]}…{context[1 - room // 2 :]}"
         where = text(" DEMO ", "bold reverse yellow") if session and session.demo else text(context, "bold cyan")
         totals = text(" " + " · ".join(_totals(link)))
         self.show(text("gputui ", "bold blue"), where, text(" " * bool(where)), read_only, totals, right=freshness)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -26,6 +26,14 @@ _KEPT_END = 6
 _MOST_BUILT = 500
 
 
+class _InView(NamedTuple):
+    rows: list[Row]
+    top: int
+    room: int
+    selected: str | None
+    filtered: bool
+
+
 @lru_cache(256)
 def _style(base: Style, name: str | Style) -> Style:
     return base + (Style.parse(name) if isinstance(name, str) else name)
@@ -38,13 +46,13 @@ def _fitted(content: str, width: int, is_name: bool) -> str:
     return set_cell_size(content, width)
 
 
-def _shared_out(wanted: list[int], room: int) -> list[int]:
-    """Each column with the gap after it. The gaps give way first, and then the widest columns."""
+def _shared_out(wanted: list[int], room: int) -> tuple[list[int], int]:
+    """The columns' widths and the gap between them. The gaps give way first, and then the widest columns."""
     gap, widths = 2 if sum(wanted) + 2 * len(wanted) <= room else 1, list(wanted)
     for limit in range(min(max(wanted), room), 0, -1):
         if sum(widths := [min(each, limit) for each in wanted]) + gap * len(wanted) <= room:
             break
-    return [each + gap for each in widths]
+    return widths, gap
 
 
 class LiveTable(ScrollView, Framed, Generic[Item], can_focus=True):
@@ -85,7 +93,8 @@ class LiveTable(ScrollView, Framed, Generic[Item], can_focus=True):
         self._headings: tuple[str, ...] = ()
         self._needed: list[int] = []
         self._widths: list[int] = []
-        self._in_view: object = None
+        self._gap = 1
+        self._in_view: _InView | None = None
         self._strips: dict[tuple[str, bool], tuple[Row, Strip]] = {}
         self.retitle(title)
 
@@ -180,26 +189,32 @@ class LiveTable(ScrollView, Framed, Generic[Item], can_focus=True):
         if not self.is_attached:
             return
         if (headings := self.headings(self.app.size.width)) != self._headings or len(self._built) > _MOST_BUILT:
-            self._needed = self._needed if headings == self._headings else [0] * len(headings)
             self._headings, self._built, self._strips = headings, {}, {}
         top, room = self.scroll_offset.y, self.scrollable_content_region.width
         rows = [self._header(), *map(self._row, self.keys[top : top + self._page])]
-        if (in_view := (rows, room, self.selected, self.wanted and not self.keys)) != self._in_view:
-            self._in_view = in_view
-            # Columns only grow, so that they keep still as rows come and go.
-            columns = zip(self._needed, *rows, strict=True)
-            self._needed = [max(width, *(cell.cell_len for cell in cells)) for width, *cells in columns]
-            if (widths := _shared_out(self._needed, room - 1)) != self._widths:
-                self._widths, self._strips = widths, {}
-            self.refresh()
+        was, self._in_view = self._in_view, _InView(rows, top, room, self.selected, bool(self.wanted))
+        if was == self._in_view:
+            return
+        if was is None or rows != was.rows:
+            needed = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+            # Scrolling only widens the columns, so that they keep still.
+            scrolled = was and top != was.top and rows[0] == was.rows[0]
+            self._needed = list(map(max, needed, self._needed)) if scrolled else needed
+        if (layout := _shared_out(self._needed, room - 1)) != (self._widths, self._gap):
+            (self._widths, self._gap), self._strips = layout, {}
+        self.refresh()
 
     def _strip(self, row: Row, has_cursor: bool) -> Strip:
         base = self.get_component_rich_style("table--cursor") if has_cursor else self.rich_style
         segments = [Segment(CURSOR if has_cursor else " ", _style(base, "blue"))]
-        gap = 2 if sum(self._widths) == sum(self._needed) + 2 * len(self._needed) else 1
         for cell, heading, width in zip(row, self._headings, self._widths, strict=True):
-            content = _fitted(cell.plain.replace("\n", " "), width - gap, heading in _NAMES) + " " * gap
-            segments.append(Segment(content, _style(base, cell.spans[0].style) if cell.spans else base))
+            content = _fitted(cell.plain.replace("\n", " "), width, heading in _NAMES)
+            style = _style(base, cell.spans[0].style) if cell.spans else base
+            # One segment is cheaper to send than two, but a badge must not spill into the gap.
+            gap = " " * self._gap
+            segments += (
+                [Segment(content, style), Segment(gap, base)] if style.reverse else [Segment(content + gap, style)]
+            )
         return Strip(segments).adjust_cell_length(self.size.width, base)
 
     def render_line(self, y: int) -> Strip:
