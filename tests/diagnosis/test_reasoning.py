@@ -224,3 +224,16 @@ def test_a_workloads_own_trouble_is_not_the_nodes(message):
 )
 def test_xid_classes(xid, line, fault):
     assert classify(xid, line) is fault
+
+
+def test_a_refused_pod_network_is_no_cause_until_the_pod_is_stuck_on_it():
+    capture = load("reports/plugin-pod-gets-no-address")
+    (pod,) = [each for each in capture["objects"] if each["kind"] == "Pod"]
+    (container,) = pod["status"]["containerStatuses"]
+
+    container["state"] = {"waiting": {"reason": "ImagePullBackOff"}}
+    assert causes(capture) == ["operand-image-unavailable"]
+
+    container["state"] = {"waiting": {"reason": "ContainerCreating"}}
+    pod["metadata"]["creationTimestamp"] = "2026-12-12T09:18:00Z"
+    assert diagnose(capture).diagnosis.nodes == {"gpu-1": "in-progress"}
