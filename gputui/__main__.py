@@ -1,3 +1,3 @@
-from gputui.cli.main import main
+from gputui.cli.main import run
 
-main(prog_name="gputui")
+run()

@@ -2,14 +2,19 @@
 
 import itertools
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from gputui import config
+from gputui.session import Session
 from tests.simulated import Demo
 
-# The developer's own site playbooks must not take part.
+# The developer's own config and site playbooks must not take part.
 os.environ["XDG_CONFIG_HOME"] = os.devnull
+os.environ.pop("SUDO_USER", None)
+config.SYSTEM_FILE = Path(os.devnull, "config.toml")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -27,3 +32,22 @@ def demo(tmp_path):
     """Makes a simulated cluster for a scenario."""
     folders = (tmp_path / f"state-{number}" for number in itertools.count())
     return lambda scenario, **options: Demo(scenario, next(folders), **options)
+
+
+@pytest.fixture
+def connected(demo, monkeypatch):
+    """Makes a simulated cluster, to which the commands then connect."""
+
+    def make(scenario):
+        made = demo(scenario)
+
+        def connect(kubeconfig, context, read_only, route, guarded):
+            made.session.close()
+            made.session.reach.route = route
+            return made.session
+
+        monkeypatch.setattr(Session, "connect", connect)
+        monkeypatch.setattr("gputui.session.state_folder", lambda: made.session.world.state_folder)
+        return made
+
+    return make

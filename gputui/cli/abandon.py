@@ -2,11 +2,11 @@
 
 import click
 
-from gputui.cli import connecting, options
+from gputui.cli import completion, connecting, options
 
 
 @click.command()
-@click.argument("run")
+@click.argument("run", shell_complete=completion.runs)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @options.connection
 def abandon(run: str, yes: bool) -> None:

@@ -4,12 +4,12 @@ import os
 
 import click
 
-from gputui.cli import connecting, options
+from gputui.cli import connecting, options, routing
 from gputui.errors import GputuiError
 
 
 @click.command()
-@click.argument("file", required=False)
+@click.argument("file", required=False, type=options.PATH)
 @click.option("--node", "nodes", multiple=True, metavar="NAME", help="Save this node's logs even if it looks well.")
 @options.transport
 @options.connection
@@ -18,10 +18,14 @@ def capture(file: str | None, nodes: tuple[str, ...]) -> None:
 
     FILE is written as JSON, or as YAML if its name ends so; - is standard output. An existing file is kept.
     """
+    from gputui.cli.progress import working
     from gputui.repair.diffs import as_yaml
     from gputui.reports.layout import json_text
 
-    document = connecting.connector()().capture(nodes)
+    routing.for_command(*nodes)
+    session = connecting.connector()()
+    with working("Gathering the evidence"):
+        document = session.capture(nodes)
     file = file or f"gputui-capture-{document['taken'][:19].replace(':', '')}.json"
     text = as_yaml(document) if file.endswith((".yaml", ".yml")) else json_text(document) + "\n"
     if file == "-":
@@ -31,5 +35,7 @@ def capture(file: str | None, nodes: tuple[str, ...]) -> None:
         with open(file, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as output:
             output.write(text)
     except OSError as error:
-        raise GputuiError(f"cannot write {file}: {error.strerror}") from None
+        raise GputuiError(
+            f"cannot write {file}: {error.strerror}; name another file, or - for standard output"
+        ) from None
     click.echo(f"Saved {file}. It names your nodes, pods and images; look it over before you share it.")

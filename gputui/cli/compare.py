@@ -2,7 +2,7 @@
 
 import click
 
-from gputui.cli import connecting, options
+from gputui.cli import options
 
 
 @click.command()
@@ -15,8 +15,10 @@ from gputui.cli import connecting, options
 @options.connection
 def compare(node: str, peer: str | None, everything: bool, output: str) -> None:
     """Show how a node differs from a healthy one."""
+    from gputui.cli.looking import looking_at
     from gputui.reports.changes import comparison_text
     from gputui.reports.layout import json_text
 
-    comparison = connecting.viewer()().compare(node, peer)
+    with looking_at(node, peer) as viewer:
+        comparison = viewer.compare(node, peer)
     click.echo(json_text(comparison) if output == "json" else comparison_text(comparison, everything))

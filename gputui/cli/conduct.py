@@ -10,6 +10,7 @@ from functools import partial
 import click
 
 from gputui.cli import options
+from gputui.cli.progress import working
 from gputui.errors import Blocked
 from gputui.evidence.text import plain
 from gputui.repair.execution import Progress, Stop
@@ -94,6 +95,7 @@ def _execute(session: Session, preview: AnyPreview, approved: set[str]) -> Resul
 def conduct(session: Session, make_preview: Callable[[], AnyPreview], approvals: dict[str, bool]) -> None:
     for reminder in session.reminders():
         click.echo(plain(reminder), err=True)
+    make_preview = working("Preparing the preview")(make_preview)
     preview = make_preview()
     if preview.needs_password and session.may_prompt:
         session.reach.log_in(preview.needs_password)
@@ -114,5 +116,7 @@ def conduct(session: Session, make_preview: Callable[[], AnyPreview], approvals:
             if approvals["yes"]:
                 _say(report.as_text(preview))
                 raise
-    _say(f"\n{report.result_as_text(result, ' --via pod' * (session.reach.route.via == 'pod'))}")
+    # The journal has the way to the host, but no consent to another helper pod.
+    again = " --via pod" * (session.reach.route.via == "pod") + options.repeated(*options.CLUSTER)
+    _say(f"\n{report.result_as_text(result, plain(again))}")
     sys.exit(options.OK if result.outcome in ("fixed", "rolled back") else options.FAILED)

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from gputui.cli import options, tui
+from gputui.cli import completion, options, tui
 from gputui.errors import GputuiError
 
 
 @click.command()
-@click.argument("scenario", default="daemon-reload")
+@click.argument("scenario", default="daemon-reload", shell_complete=completion.scenarios)
 @options.connection
 def demo(scenario: str) -> None:
     """Try gputui on a simulated broken cluster.

@@ -4,14 +4,14 @@ import sys
 
 import click
 
-from gputui.cli import connecting, options
+from gputui.cli import options
 
 
 @click.command()
 @click.option("--node", metavar="NAME", help="Only this node, with its logs read even if it looks well.")
 @click.option("--pod", metavar="NS/NAME", help="Why this pod is Pending or failing, and who holds the GPUs.")
 @options.recorded
-@click.option("--output", "-o", type=click.Choice(["text", "json", "markdown"]), default="text")
+@click.option("--output", "-o", type=click.Choice(["text", "json", "markdown"]), default="text", help="The format.")
 @options.transport
 @options.connection
 def diagnose(node: str | None, pod: str | None, output: str) -> None:
@@ -19,15 +19,19 @@ def diagnose(node: str | None, pod: str | None, output: str) -> None:
 
     Exits 0 if healthy, 1 with a finding, 2 on bad input, and 3 if too little was visible to tell.
     """
+    from gputui.cli.looking import looking_at
     from gputui.reports import diagnosis as report
 
     if node and pod:
         raise click.UsageError("Give --node or --pod, not both.")
-    session = connecting.viewer()()
-    assessment = session.diagnose_pod(pod) if pod else session.diagnose(node)
-    for reminder in session.reminders():
+    with looking_at(node) as viewer:
+        assessment = viewer.diagnose_pod(pod) if pod else viewer.diagnose(node)
+    for reminder in viewer.reminders():
         click.echo(reminder, err=True)
-    click.echo({"text": report.as_text, "json": report.as_json, "markdown": report.as_markdown}[output](assessment))
+    if output == "text":
+        click.echo(report.as_text(assessment, options.repeated(*options.ROUTE, *options.CLUSTER)))
+    else:
+        click.echo(report.as_json(assessment) if output == "json" else report.as_markdown(assessment))
     if assessment.diagnosis.problems:
         sys.exit(options.FAILED)
     sys.exit(options.OK if assessment.is_conclusive(node) else options.BLOCKED)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from gputui.cli import connecting, options
+from gputui.cli import completion, connecting, options, routing
 
 
 class _ListsRemedies(click.Command):
@@ -24,7 +24,7 @@ def _batch_size(context: click.Context, option: click.Parameter, text: str) -> C
 
 
 @click.command(cls=_ListsRemedies)
-@click.argument("remedy", required=False)
+@click.argument("remedy", required=False, shell_complete=completion.remedies)
 @click.option("--node", "nodes", multiple=True, metavar="NAME", help="The node to repair. May be repeated.")
 @click.option("--selector", "-l", metavar="LABELS", help="Repair the GPU nodes with these labels, as in kubectl.")
 @click.option(
@@ -63,16 +63,21 @@ def fix(
     Exits 0 if fixed or previewed, 1 if not or partly fixed, 2 on bad usage, and 3 if blocked or declined.
     """
     from gputui.cli.conduct import conduct
+    from gputui.cli.progress import working
     from gputui.repair.fleet.plan import FleetRequest
     from gputui.repair.plan import Request
 
     if not nodes and selector is None:
-        raise click.UsageError("Give --node or --selector.")
+        raise click.UsageError(
+            "Give --node or --selector, as in `gputui fix --node NAME`; `gputui diagnose` has the names."
+        )
+    routing.for_command(*(nodes if selector is None else ()))
     session = connecting.connector()()
-    chosen = session.chosen(nodes, selector)
-    one = len(chosen) == 1 and selector is None
-    if remedy is None:
-        remedy, chosen = session.recommended(chosen)
+    with working("Choosing the nodes and the remedy"):
+        chosen = session.chosen(nodes, selector)
+        one = len(chosen) == 1 and selector is None
+        if remedy is None:
+            remedy, chosen = session.recommended(chosen)
     each = Request(remedy, chosen[0] * one, approvals["all_nodes"], all_pods, plugin_version, smoke_test, timeout)
     request = each if one else FleetRequest(each, tuple(chosen), max_unavailable(len(chosen)))
     conduct(session, lambda: session.preview(request), approvals)

@@ -1,5 +1,7 @@
 """The `gputui` command."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -8,6 +10,8 @@ from gputui.cli import (
     abandon,
     capture,
     compare,
+    completion,
+    config,
     connecting,
     demo,
     diagnose,
@@ -18,6 +22,7 @@ from gputui.cli import (
     options,
     playbooks,
     rollback,
+    routing,
     setup,
     timeline,
     tui,
@@ -25,16 +30,31 @@ from gputui.cli import (
 from gputui.errors import Blocked, GputuiError
 
 
+def _add_hint(error: click.UsageError) -> None:
+    """For the slips of someone who is used to kubectl."""
+    parameters = {each.name for each in error.ctx.command.params} if error.ctx else set()
+    if error.message.startswith("Got unexpected extra argument") and parameters & {"node", "nodes"}:
+        error.message += ". To name a node, write --node NAME."
+    elif isinstance(error, click.MissingParameter) and "run" in parameters:
+        error.message = "Give `last`, or an id from `gputui history`."
+
+
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            _add_hint(error)
+            raise
         except GputuiError as error:
+            import logging
+
             from gputui.evidence.text import plain
 
+            logging.getLogger(__name__).debug("refused", exc_info=error)
             blocked = isinstance(error, Blocked)
             click.echo(f"{'Blocked' if blocked else 'Error'}: {plain(str(error))}", err=True)
-            ctx.exit(options.BLOCKED if blocked else options.USAGE)
+            sys.exit(options.BLOCKED if blocked else options.USAGE)
 
 
 @click.group(cls=_Group, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -47,8 +67,10 @@ def main(context: click.Context) -> None:
     """Find out why a Kubernetes node's NVIDIA GPUs are unavailable, and fix it safely.
 
     Without a command, opens the terminal app on the current context and, if this is a GPU node, on this node.
+    In a script, begin with `gputui diagnose`; to try it out, with `gputui demo`.
     """
     if context.invoked_subcommand is None:
+        routing.for_app()
         tui.open_app(connecting.viewer(may_prompt=False))
 
 
@@ -67,5 +89,16 @@ for command in (
     gpus.gpus,
     timeline.timeline,
     setup.setup,
+    config.config,
+    completion.completion,
 ):
     main.add_command(command)
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A character that the locale lacks must not end a repair.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    name = "kubectl gputui" if sys.argv[0].endswith("kubectl-gputui") else "gputui"
+    main(prog_name=name, complete_var="_GPUTUI_COMPLETE")

@@ -10,7 +10,8 @@ from gputui.cli import options
 
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
-def playbooks(paths: tuple[Path, ...]) -> None:
+@click.option("--names", is_flag=True, help="List the facts and shared signatures that a playbook may name.")
+def playbooks(paths: tuple[Path, ...], names: bool) -> None:
     """Check site playbooks.
 
     Without PATHS, checks those in $XDG_CONFIG_HOME/gputui/playbooks. Exits 1 if one is broken.
@@ -18,7 +19,11 @@ def playbooks(paths: tuple[Path, ...]) -> None:
     from gputui.diagnosis.library import Library, playbook_files, site_folder
     from gputui.evidence.text import count, plain
     from gputui.repair.remedies import REMEDIES
+    from gputui.reports.playbooks import vocabulary
 
+    if names:
+        click.echo(vocabulary(Library(REMEDIES).shared))
+        return
     places = paths or (site_folder(),)
     files = [file for place in places for file in ([place] if place.is_file() else playbook_files(place))]
     errors = Library(REMEDIES, files).errors

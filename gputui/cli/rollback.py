@@ -2,11 +2,11 @@
 
 import click
 
-from gputui.cli import connecting, options
+from gputui.cli import completion, connecting, options
 
 
 @click.command()
-@click.argument("run")
+@click.argument("run", shell_complete=completion.runs)
 @options.approval
 @options.transport
 @options.connection
@@ -23,7 +23,7 @@ def rollback(run: str, **approvals: bool) -> None:
 
 
 @click.command()
-@click.argument("run")
+@click.argument("run", shell_complete=completion.runs)
 @options.approval
 @options.transport
 @options.connection

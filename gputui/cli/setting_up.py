@@ -1,7 +1,7 @@
 """Takes a node through its checklist, on the command line."""
 
 import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import nullcontext, redirect_stdout, suppress
 from functools import partial
 
 import click
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from gputui.cli import options
 from gputui.cli.conduct import conduct
+from gputui.cli.progress import working
 from gputui.errors import Blocked
 from gputui.evidence.text import plain
 from gputui.repair.assessment import assess
@@ -31,16 +32,21 @@ class Guide:
 
     def __init__(self, viewer: Viewer, request: Request, as_json: bool) -> None:
         self._viewer, self._request, self._as_json = viewer, request, as_json
-        self._unfinished = ""
+        self._unfinished, self._has_looked = "", False
+        self._options = plain(options.repeated(*options.ROUTE, *options.CLUSTER))
 
     def _look(self) -> Checklist:
-        fleet = Fleet(self._viewer.observe([self._request.node]))
+        # Later looks come between other lines.
+        with nullcontext() if self._has_looked else working("Checking the node"):
+            fleet = Fleet(self._viewer.observe([self._request.node]))
+        self._has_looked = True
         node = node_to_set_up(fleet, self._request.node)
         self._request = replace(self._request, node=node)
         if isinstance(self._viewer, Session):
             with suppress(JournalError):  # Looking must not depend on the journal.
                 self._unfinished = unfinished_setup(self._viewer.journal.runs(), fleet.nodes[node])
-        return review(assess(fleet, node), node, self._request.setup, finds_helm(self._viewer), self._unfinished)
+        found = review(assess(fleet, node), node, self._request.setup, finds_helm(self._viewer), self._unfinished)
+        return replace(found, continue_with=found.continue_with + self._options)
 
     def _await(self, patience: dict[str, float]) -> Checklist:
         """Looks until the checklist is in a state that is not worth waiting out any longer."""

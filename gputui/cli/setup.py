@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from gputui.cli import connecting, options, tui
+from gputui.cli import connecting, options, routing, tui
 
 _SECONDS = click.FloatRange(1, 86400)
 
@@ -60,9 +60,13 @@ def setup(
 
     scripted = check or wait or rest["yes"] or rest["dry_run"] or output == "json"
     if not scripted and sys.stdin.isatty() and sys.stdout.isatty():
+        routing.for_app(connects=bool(node))
         tui.open_app(connecting.viewer(may_prompt=False), request)
+    from gputui.cli.looking import opened
     from gputui.cli.setting_up import Guide
 
+    if node:  # Otherwise it is this machine.
+        routing.for_command(node)
     if check or (options.setting("from") and not (rest["yes"] or rest["dry_run"])):
-        sys.exit(Guide(connecting.viewer()(), request, output == "json").check(wait or 0))
+        sys.exit(Guide(opened(), request, output == "json").check(wait or 0))
     sys.exit(Guide(connecting.connector()(), request, output == "json").carry_out(wait or 0, rest))

@@ -2,7 +2,7 @@
 
 import click
 
-from gputui.cli import connecting, options
+from gputui.cli import options
 
 
 @click.command()
@@ -13,8 +13,10 @@ from gputui.cli import connecting, options
 @options.connection
 def timeline(node: str, output: str) -> None:
     """Show what changed on a node before its fault."""
+    from gputui.cli.looking import looking_at
     from gputui.reports.changes import timeline_text
     from gputui.reports.layout import json_text
 
-    found = connecting.viewer()().timeline(node)
+    with looking_at(node) as viewer:
+        found = viewer.timeline(node)
     click.echo(json_text(found) if output == "json" else timeline_text(found))

@@ -48,7 +48,7 @@ def pod_lines(pod: PodAccount) -> list[str]:
     return [f"{clue.source}: {clue.text}" for clue in pod.reasons] + held
 
 
-def _finding_as_text(finding: Finding) -> Iterator[str]:
+def _finding_as_text(finding: Finding, options: str) -> Iterator[str]:
     where = f" on {plain(some(finding.nodes))}" if finding.nodes else ""
     yield f"\n{finding.severity.upper()}  {finding.cause}{where} ({finding.confidence})"
     yield wrapped(finding.summary, "  ")
@@ -65,15 +65,16 @@ def _finding_as_text(finding: Finding) -> Iterator[str]:
         yield "  By hand:"
         yield from (wrapped(step, "    - ") for step in finding.next_steps)
     if command := _fix_command(finding):
-        yield f"  Preview the fix: {command}"
+        yield f"  Preview the fix: {command}{plain(options)}"
 
 
-def as_text(assessment: Assessment) -> str:
+def as_text(assessment: Assessment, options: str = "") -> str:
+    """`options` are those that a later command needs too."""
     diagnosis = assessment.diagnosis
     lines = [_headline(assessment), wrapped(_node_states(assessment), "", "  ")]
     if pod := diagnosis.pod:
         lines += [f"\nPod {pod.name} is {pod.status}.", *(wrapped(line, "  - ") for line in pod_lines(pod))]
-    lines += [line for finding in diagnosis.findings for line in _finding_as_text(finding)]
+    lines += [line for finding in diagnosis.findings for line in _finding_as_text(finding, options)]
     if diagnosis.not_seen:
         lines.append("\nNot seen:")
         lines += [wrapped(f"{gap.what}: {gap.why}. {gap.how}", "  - ") for gap in diagnosis.not_seen]

@@ -1,11 +1,19 @@
 """Playbooks, for reading."""
 
+from collections.abc import Iterable
+
+from gputui.diagnosis.facts import CLUSTER_FACTS, FACTS
 from gputui.diagnosis.playbook import PLACEHOLDER, Playbook
 from gputui.reports.layout import table, wrapped
 
 
 def index(books: dict[str, Playbook]) -> str:
     return table([(book.cause, book.summary) for book in books.values()])
+
+
+def vocabulary(shared_signatures: Iterable[str]) -> str:
+    kinds = {"fact": FACTS, "cluster fact": CLUSTER_FACTS, "signature": shared_signatures}
+    return table([(name, kind) for kind, names in kinds.items() for name in sorted(names)])
 
 
 def as_markdown(books: dict[str, Playbook]) -> str:

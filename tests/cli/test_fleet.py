@@ -4,31 +4,15 @@ import os
 import signal
 
 import pytest
-from click.testing import CliRunner
 
-from gputui.cli.main import main
-from gputui.session import Session
+from tests.cli.running import gputui
 
 ALL = ("--selector", "nvidia.com/gpu.present")
 
 
 @pytest.fixture
-def world(demo, monkeypatch):
-    made = demo("bad-image")
-
-    def connect(kubeconfig, context, read_only, route):
-        made.session.close()
-        made.session.reach.route = route
-        return made.session
-
-    monkeypatch.setattr(Session, "connect", connect)
-    return made
-
-
-def gputui(*arguments, status=0, typed=None):
-    result = CliRunner().invoke(main, arguments, input=typed, catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return " ".join(result.output.split())
+def world(connected):
+    return connected("bad-image")
 
 
 def test_a_selector_takes_the_broken_nodes_and_their_remedy(world):

@@ -34,9 +34,20 @@ def test_every_fact_and_remedy_is_used():
     assert {*FACTS, *CLUSTER_FACTS, *REMEDIES} - words == set()
 
 
+def test_the_names_that_a_playbook_may_use_are_listed():
+    listed = dict(
+        line.split(maxsplit=1) for line in CliRunner().invoke(main, ["playbooks", "--names"]).output.splitlines()
+    )
+
+    assert set(listed) == {*FACTS, *CLUSTER_FACTS, *library().shared}
+    assert (listed["just-started"], listed["pods-fit-no-node"]) == ("fact", "cluster fact")
+
+
 def test_the_docs_list_the_causes_and_remedies():
     assert (DOCS / "causes.md").read_text() == CliRunner().invoke(main, ["explain", "--markdown"]).output
     assert set(re.findall(r"(?m)^\| `([a-z-]+)`", (DOCS / "remedies.md").read_text())) == set(REMEDIES)
+    assert f"[{len(library().books)} causes]" in (readme := (DOCS.parent / "README.md").read_text())
+    assert f"[{len(REMEDIES)} remedies]" in readme
 
 
 @pytest.fixture
