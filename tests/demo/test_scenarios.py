@@ -63,6 +63,7 @@ def test_one_finding_on_one_node(demo, scenario):
     assert scenario in demo_command.help
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("scenario", ON_ONE_NODE)
 def test_only_a_right_fix_heals(demo, scenario):
     healed, world = set(), demo(scenario)

@@ -1,15 +1,26 @@
 """The diagnosis of recorded cases."""
 
+from functools import cache
 from pathlib import Path
 
 import pytest
 import yaml
 
+from gputui.diagnosis.signatures import PatternSet
 from gputui.viewing import Recording
 
 CASES = Path(__file__).parent / "cases"
 CAPTURES = sorted(CASES.glob("*/*.expect.yaml"))
 PASTED = [case for path in sorted(CASES.glob("*.yaml")) for case in yaml.safe_load(path.read_text())]
+
+
+compiled_once = cache(PatternSet)
+
+
+@pytest.fixture(autouse=True)
+def shared_patterns(monkeypatch):
+    """Each recording compiles the same patterns, which takes longer than its diagnosis."""
+    monkeypatch.setattr("gputui.viewing.PatternSet", lambda patterns: compiled_once(tuple(patterns)))
 
 
 def remedies(findings, *statuses):

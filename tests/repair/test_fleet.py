@@ -211,6 +211,7 @@ class Killed(BaseException):
     pass
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("ending", ["resume", "rollback"])
 def test_a_kill_at_any_point_ends_in_the_fixed_or_the_original_state(demo, ending):
     for fatal in range(1000):

@@ -179,6 +179,7 @@ def test_a_release_that_was_upgraded_since_is_left(demo):
 
 
 @pytest.mark.parametrize("choices", [{"install": "operator"}, {"time_slices": 2}])
+@pytest.mark.exhaustive
 def test_setup_goes_on_from_a_kill_at_any_point_or_is_rolled_back(demo, tmp_path, choices):
     world, folders = demo("setup"), (tmp_path / f"copy-{number}" for number in itertools.count())
     before = world.configuration()
