@@ -73,4 +73,4 @@ def load() -> Config:
         patterns += found.get("read_only_contexts", ())
         if path in (SYSTEM_FILE, _own_file()):
             settings |= found
-    return Config(**settings | {"read_only_contexts": tuple(dict.fromkeys(patterns))})
+    return msgspec.convert(settings | {"read_only_contexts": list(dict.fromkeys(patterns))}, Config)

@@ -30,13 +30,14 @@ from gputui.cli import (
 from gputui.errors import Blocked, GputuiError
 
 
-def _add_hint(error: click.UsageError) -> None:
+def _hint(error: click.UsageError) -> str | None:
     """For the slips of someone who is used to kubectl."""
     parameters = {each.name for each in error.ctx.command.params} if error.ctx else set()
     if error.message.startswith("Got unexpected extra argument") and parameters & {"node", "nodes"}:
-        error.message += ". To name a node, write --node NAME."
-    elif isinstance(error, click.MissingParameter) and "run" in parameters:
-        error.message = "Give `last`, or an id from `gputui history`."
+        return "To name a node, write --node NAME."
+    if isinstance(error, click.MissingParameter) and "run" in parameters:
+        return "Give `last`, or an id from `gputui history`."
+    return None
 
 
 class _Group(click.Group):
@@ -44,7 +45,8 @@ class _Group(click.Group):
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
-            _add_hint(error)
+            if hint := _hint(error):
+                raise click.UsageError(f"{error.format_message().rstrip('.')}. {hint}", error.ctx) from None
             raise
         except GputuiError as error:
             import logging

@@ -12,8 +12,8 @@ def index(books: dict[str, Playbook]) -> str:
 
 
 def vocabulary(shared_signatures: Iterable[str]) -> str:
-    kinds = {"fact": FACTS, "cluster fact": CLUSTER_FACTS, "signature": shared_signatures}
-    return table([(name, kind) for kind, names in kinds.items() for name in sorted(names)])
+    kinds = {"fact": sorted(FACTS), "cluster fact": sorted(CLUSTER_FACTS), "signature": sorted(shared_signatures)}
+    return table([(name, kind) for kind, names in kinds.items() for name in names])
 
 
 def as_markdown(books: dict[str, Playbook]) -> str:
