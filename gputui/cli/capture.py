@@ -4,7 +4,7 @@ import os
 
 import click
 
-from gputui.cli import connecting, options, routing
+from gputui.cli import options, routing
 from gputui.errors import GputuiError
 
 
@@ -22,8 +22,7 @@ def capture(file: str | None, nodes: tuple[str, ...]) -> None:
     from gputui.repair.diffs import as_yaml
     from gputui.reports.layout import json_text
 
-    routing.for_command(*nodes)
-    session = connecting.connector()()
+    session = routing.session(*nodes)
     with working("Gathering the evidence"):
         document = session.capture(nodes)
     file = file or f"gputui-capture-{document['taken'][:19].replace(':', '')}.json"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from gputui.cli import completion, connecting, options, routing
+from gputui.cli import completion, options, routing
 
 
 class _ListsRemedies(click.Command):
@@ -71,8 +71,7 @@ def fix(
         raise click.UsageError(
             "Give --node or --selector, as in `gputui fix --node NAME`; `gputui diagnose` has the names."
         )
-    routing.for_command(*(nodes if selector is None else ()))
-    session = connecting.connector()()
+    session = routing.session(*(nodes if selector is None else ()))
     with working("Choosing the nodes and the remedy"):
         chosen = session.chosen(nodes, selector)
         one = len(chosen) == 1 and selector is None

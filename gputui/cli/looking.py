@@ -15,25 +15,22 @@ from gputui.viewing import Viewer
 _READABLE = "Give --from a capture, a must-gather, a log, or - and paste the error."
 
 
-def opened() -> Viewer:
+def recording() -> Viewer:
     source = options.setting("from")
     if source == "-" and sys.stdin.isatty():
         click.echo("Paste the text, then press Enter and Ctrl-D.", err=True)
         # A terminal tells its end only once, and the reader asks several times.
         sys.stdin = io.TextIOWrapper(io.BufferedReader(io.BytesIO(sys.stdin.buffer.read())))
-    # A credential plugin may prompt, and so may whatever writes to standard input.
-    with working("Reading the recording") if source not in (None, "-") else nullcontext():
+    # Whatever writes to standard input may prompt.
+    with working("Reading the recording") if source != "-" else nullcontext():
         try:
             return connecting.viewer()()
         except GputuiError as error:
-            if source:
-                raise GputuiError(f"{error}\n{_READABLE}") from error
-            raise
+            raise GputuiError(f"{error}\n{_READABLE}") from error
 
 
 @contextmanager
 def looking_at(*nodes: str | None, doing: str = "Gathering the evidence") -> Iterator[Viewer]:
-    routing.for_command(*nodes)
-    viewer = opened()
+    viewer = recording() if options.setting("from") else routing.session(*nodes)
     with working(doing):
         yield viewer

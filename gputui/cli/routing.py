@@ -4,10 +4,14 @@ import os
 import sys
 from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from gputui.cli import options
+from gputui.cli import connecting, options
+
+if TYPE_CHECKING:
+    from gputui.session import Session
 
 KUBELET_FOLDERS = (Path("/var/lib/kubelet"), Path("/var/lib/k0s/kubelet"), Path("/var/snap/microk8s"))
 
@@ -19,21 +23,30 @@ def _may_include_this_machine(nodes: Collection[str]) -> bool:
     return os.uname().nodename.lower().partition(".")[0] in {node.partition(".")[0] for node in nodes}
 
 
-def _consents_to_pods(nodes: Collection[str]) -> bool:
+def _offer_pods(session: "Session") -> None:
     """A line in a file is no consent to a privileged pod in whichever cluster is current."""
-    if not nodes or options.setting("read_only") or not (sys.stdin.isatty() and sys.stderr.isatty()):
-        return False
-    context = f"context {options.setting('context')}" if options.setting("context") else "the current context"
-    return click.confirm(f"Start a temporary privileged pod on each node that is read, in {context}?", err=True)
+    from msgspec.structs import replace
+
+    from gputui.evidence.text import plain
+
+    question = plain(f"Start a temporary privileged pod on each node that is read, in {session.context}?")
+    can_ask = sys.stdin.isatty() and sys.stderr.isatty()
+    if can_ask and session.context and not session.read_only and click.confirm(question, err=True):
+        options.give("via", "pod")
+        session.reach.route = replace(session.reach.route, via="pod")
 
 
-def for_command(*named: str | None) -> None:
-    """Call it before connecting, with the nodes that the user has named."""
-    if options.setting("from") or options.given("via") or options.given("ssh_to"):
-        return
-    nodes, via = list(filter(None, named)), options.config().via
-    if via != "none" and not _may_include_this_machine(nodes) and (via == "ssh" or _consents_to_pods(nodes)):
+def session(*named: str | None) -> "Session":
+    """Connects a command, in which the user has named those nodes."""
+    nodes = list(filter(None, named))
+    told = options.given("via") or options.given("ssh_to")
+    via = "none" if told or _may_include_this_machine(nodes) else options.config().via
+    if via == "ssh":
         options.give("via", via)
+    connected = connecting.connector()()
+    if via == "pod" and nodes:
+        _offer_pods(connected)
+    return connected
 
 
 def for_app(connects: bool = True) -> None:

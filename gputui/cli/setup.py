@@ -62,11 +62,11 @@ def setup(
     if not scripted and sys.stdin.isatty() and sys.stdout.isatty():
         routing.for_app(connects=bool(node))
         tui.open_app(connecting.viewer(may_prompt=False), request)
-    from gputui.cli.looking import opened
+    from gputui.cli.looking import recording
     from gputui.cli.setting_up import Guide
 
-    if node:  # Otherwise it is this machine.
-        routing.for_command(node)
-    if check or (options.setting("from") and not (rest["yes"] or rest["dry_run"])):
-        sys.exit(Guide(opened(), request, output == "json").check(wait or 0))
-    sys.exit(Guide(connecting.connector()(), request, output == "json").carry_out(wait or 0, rest))
+    if options.setting("from") and (check or not (rest["yes"] or rest["dry_run"])):
+        sys.exit(Guide(recording(), request, output == "json").check(wait or 0))
+    # Without --node it is this machine, whatever the config's transport.
+    guide = Guide(routing.session(node) if node else connecting.connector()(), request, output == "json")
+    sys.exit(guide.check(wait or 0) if check else guide.carry_out(wait or 0, rest))

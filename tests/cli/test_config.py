@@ -141,6 +141,13 @@ def test_a_rollback_goes_the_way_of_its_run(own, route_of):
     assert route_of("rollback", "last", "--yes", status=0) == Route()
 
 
+def test_setup_uses_the_transport_only_for_a_named_node(own, route_of):
+    own.write_text(CLEAN)
+
+    assert route_of("setup", "--check") == Route()
+    assert route_of("setup", "--check", "--node", "gpu-3").via == "ssh"
+
+
 def test_a_destination_alone_opens_no_host(own, route_of):
     own.write_text('ssh_to = "ops@{address}"')
 
@@ -156,3 +163,4 @@ def test_a_configured_pod_is_started_only_on_a_yes_at_a_terminal(own, route_of, 
     monkeypatch.setattr(routing, "sys", SimpleNamespace(stdin=terminal, stderr=terminal))
     assert route_of(status=0) == route_of("diagnose", "--node", "gpu-3", typed="\n") == without
     assert route_of("diagnose", "--node", "gpu-3", typed="y\n").via == "pod"
+    assert "each node that is read, in demo" in gputui("diagnose", "--node", "gpu-3", typed="n\n", status=1)
