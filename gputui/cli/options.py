@@ -88,7 +88,8 @@ def approval(command: Command) -> Command:
 
 
 def given(name: str) -> Any:
-    return click.get_current_context().meta.get(f"gputui.{name}")
+    context = click.get_current_context(silent=True)
+    return context.meta.get(f"gputui.{name}") if context else None
 
 
 def give(name: str, value: object) -> None:
