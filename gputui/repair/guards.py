@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from gputui.evidence.objects import Pod
+from gputui.evidence.objects import Pod, PodDisruptionBudget
+from gputui.evidence.snapshot import Evidence
 from gputui.evidence.text import count, some
 from gputui.repair.plan import Check
 from gputui.stack import device_access, operator
@@ -35,12 +36,11 @@ def no_gpu_fault(views: list[NodeView]) -> Check:
         if faults := gpu_faults(view):
             why = f"a new plugin on {view.name} would advertise a faulty GPU again: {faults[0].text}"
             return Check(name, "blocked", why)
-        plugin = view.plugin
-        running = plugin and plugin.pod.ready and view.ready
-        if plugin and running and view.withheld and plugin.log is None and view.host.output("kernel-log") is None:
+        plugin = view.plugin if view.withheld and view.ready else None
+        if plugin and plugin.pod.ready and plugin.log is None and view.host.output("kernel-log") is None:
             why = f"{view.name} withholds GPUs, and neither the plugin's log nor the kernel's could be read"
             return Check(name, "blocked", why)
-    if unseen := [view.name for view in views if view.host.output("kernel-log") is None]:
+    if unseen := [view.name for view in views if not view.host_seen or view.host.output("kernel-log") is None]:
         return Check(name, "not seen", f"the cluster shows none; no kernel log from {some(unseen, 3)}")
     return Check(name, "passed", "no Xid or NVML fault")
 
@@ -83,11 +83,11 @@ def new_plugin_gets_devices(view: NodeView) -> Check:
     return Check(name, "passed", "") if view.host_seen else Check(name, "not seen", "the host's runtime was not read")
 
 
-def budgets_allow(view: NodeView, pods: list[Pod]) -> Check:
+def budgets_allow(evidence: Evidence, pods: list[Pod]) -> Check:
     name = "Disruption budgets"
-    if "PodDisruptionBudget" not in view.shared.listed:
+    if "PodDisruptionBudget" not in evidence.listed:
         return Check(name, "not seen", "not listed; the API server still enforces them")
-    for budget in view.shared.budgets:
+    for budget in evidence.all(PodDisruptionBudget):
         selector = budget.spec.selector
         covered = [
             pod

@@ -19,7 +19,7 @@ from gputui.repair.remedies.base import Draft, Remedy, Site
 from gputui.repair.steps.base import Step
 from gputui.repair.steps.services import must_run
 from gputui.repair.steps.smoke import SmokeTest, smoke_test
-from gputui.repair.world import World, why_unseen
+from gputui.repair.world import World
 from gputui.sources.cluster import ClusterError
 from gputui.stack.fleet import Fleet
 
@@ -63,7 +63,7 @@ class Planner:
             self._elevate()
         # Such a change rests on what the other nodes' hosts show too.
         others = collector.remotes.hosts if self.request.all_nodes else ()
-        fleet = self._seen or Fleet(collector.observe({node, *others}, only=node if self._alone else None))
+        fleet = self._seen or collector.observe({node, *others}, only=node if self._alone else None)
         if node not in fleet.nodes:
             raise unknown_node(fleet.evidence, node)
         return Site(fleet.nodes[node], fleet, self.request)
@@ -76,7 +76,7 @@ class Planner:
         name, node, via = _HOST_CHECK, self.request.node, self.world.host.via
         if not (site.view.host_seen and self.world.host.identity.fits(site.view.node)):
             ways = f"this changes files on {node}; pass --via ssh or --via pod, or press o in the app"
-            return Check(name, "blocked", why_unseen(site.fleet.evidence, node) or ways)
+            return Check(name, "blocked", site.fleet.evidence.unreached.get(node) or ways)
         if via and self.world.host.is_root():
             way = "a helper pod" if via == "pod" else "ssh and sudo" if self.access == "through sudo" else "ssh"
             return Check(name, "passed", f"as root, through {way}; it is confirmed to be {node}")
@@ -91,8 +91,8 @@ class Planner:
         world = self.world
         if world.read_only:
             yield Check("Changes are allowed", "blocked", READ_ONLY)
-        for other in Journal(world.state_folder).runs():
-            earlier = other.passes[0].plan if other.needs_attention and other.id != self.own_run else None
+        for other in Journal(world.state_folder).unfinished():
+            earlier = other.passes[0].plan if other.id != self.own_run else None
             if earlier and (earlier.request.node, earlier.node_uid) == (plan.request.node, plan.node_uid):
                 yield Check("No unfinished run", "blocked", f"resume or roll back run {other.id} first, or abandon it")
         if site.view.in_cluster:

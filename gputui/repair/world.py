@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gputui.evidence.snapshot import Evidence
 from gputui.sources.clock import Clock
 from gputui.sources.cluster import Cluster, ClusterError
 from gputui.sources.collector import Collector
@@ -46,18 +45,14 @@ class World:
         return self.collector.clock
 
 
-def why_unseen(evidence: Evidence, node: str) -> str | None:
-    """What went wrong on the way to a remote host."""
-    return next((gap.why for gap in evidence.gaps if gap.what == f"host {node}"), None)
-
-
 def look_at(
     world: World, node: str, *, everywhere: bool = False, needs_cluster: bool = True, needs_host: bool = False
 ) -> Fleet:
     """One fresh look. What could not be read must not pass for being well, so that is a transient error."""
-    evidence = world.collector.observe(focus=[node], only=None if everywhere else node)
+    fleet = world.collector.observe(focus=[node], only=None if everywhere else node)
+    evidence = fleet.evidence
     if needs_cluster and not {"Node", "Pod"} <= evidence.listed:
         raise ClusterError(0, evidence.gaps[0].why)
     if needs_host and node not in evidence.hosts:
-        raise Unreachable(why_unseen(evidence, node) or f"the host of {node} was not seen")
-    return Fleet(evidence)
+        raise Unreachable(evidence.unreached.get(node) or f"the host of {node} was not seen")
+    return fleet

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from gputui.evidence.objects import Container, ContainerStatus, Pod, Quantities
 
@@ -22,36 +23,53 @@ def quantity(value: str | float) -> int:
     return int(float(match[1]) * (1024 if match[3] else 1000) ** " KMGT".index(match[2].upper() or " ")) if match else 0
 
 
-def gpu_amounts(quantities: Quantities) -> dict[str, int]:
+@lru_cache(1024)
+def _is_gpu(resource: str) -> bool:
     """Whole GPUs, shared replicas and MIG instances, but not NVIDIA's network cards."""
-    ours = (name for name in quantities if name.startswith("nvidia.com/") and not name.startswith(_NOT_GPUS))
-    return {name: quantity(quantities[name]) for name in ours}
+    return resource.startswith("nvidia.com/") and not resource.startswith(_NOT_GPUS)
+
+
+def gpu_amounts(quantities: Quantities) -> dict[str, int]:
+    return {name: quantity(amount) for name, amount in quantities.items() if _is_gpu(name)}
+
+
+def _asked(container: Container) -> dict[str, int]:
+    return gpu_amounts(container.resources.limits or container.resources.requests)
 
 
 def gpu_requests(pod: Pod) -> Counter[str]:
     """As the scheduler counts: init containers run one at a time, sidecars all along."""
-
-    def asked(container: Container) -> Counter[str]:
-        return Counter(gpu_amounts(container.resources.limits or container.resources.requests))
-
-    running: Counter[str] = sum(map(asked, pod.spec.containers), Counter())
+    running: Counter[str] = Counter()
     starting: Counter[str] = Counter()
-    for container in pod.spec.init_containers:
-        if container.restart_policy == "Always":
-            running += asked(container)
+    for each in pod.spec.containers:
+        running.update(_asked(each))
+    for each in pod.spec.init_containers:
+        if each.restart_policy == "Always":
+            running.update(_asked(each))
         else:
-            starting |= asked(container)
+            starting |= Counter(_asked(each))
     return running | starting
+
+
+def asks_for_gpus(pod: Pod) -> bool:
+    for each in pod.spec.containers + pod.spec.init_containers:
+        for name, amount in (each.resources.limits or each.resources.requests).items():
+            if _is_gpu(name) and quantity(amount):
+                return True
+    return False
 
 
 def uses_gpus(pod: Pod) -> bool:
     """Asks for GPUs, or takes them past the scheduler through CDI or the environment."""
-    by_cdi = any(k.startswith("cdi.k8s.io/") and "nvidia.com/" in v for k, v in pod.metadata.annotations.items())
-    return by_cdi or any(
-        any(gpu_amounts(each.resources.limits or each.resources.requests).values())
-        or each.variable("NVIDIA_VISIBLE_DEVICES") not in (None, "", "none", "void")
-        for each in pod.spec.containers + pod.spec.init_containers
-    )
+    if asks_for_gpus(pod):
+        return True
+    for each in pod.spec.containers + pod.spec.init_containers:
+        if each.variable("NVIDIA_VISIBLE_DEVICES") not in (None, "", "none", "void"):
+            return True
+    for name, value in pod.metadata.annotations.items():
+        if "nvidia.com/" in value and name.startswith("cdi.k8s.io/"):
+            return True
+    return False
 
 
 def is_mirror(pod: Pod) -> bool:
