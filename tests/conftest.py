@@ -11,8 +11,8 @@ from gputui import config
 from gputui.session import Session
 from tests.simulated import Demo
 
-# The developer's own config and site playbooks must not take part.
-os.environ["XDG_CONFIG_HOME"] = os.devnull
+# The developer's own cluster, config and site playbooks must not take part.
+os.environ["XDG_CONFIG_HOME"] = os.environ["KUBECONFIG"] = os.devnull
 os.environ.pop("SUDO_USER", None)
 config.SYSTEM_FILE = Path(os.devnull, "config.toml")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -41,7 +41,7 @@ def connected(demo, monkeypatch):
     def make(scenario):
         made = demo(scenario)
 
-        def connect(kubeconfig, context, read_only, route, guarded):
+        def connect(cluster, kubeconfig, read_only, route, guarded):
             made.session.close()
             made.session.reach.route = route
             return made.session

@@ -16,9 +16,10 @@ from gputui.cli import options
 def compare(node: str, peer: str | None, everything: bool, output: str) -> None:
     """Show how a node differs from a healthy one."""
     from gputui.cli.looking import looking_at
-    from gputui.reports.changes import comparison_text
-    from gputui.reports.layout import json_text
 
     with looking_at(node, peer) as viewer:
         comparison = viewer.compare(node, peer)
+    from gputui.reports.changes import comparison_text
+    from gputui.reports.layout import json_text
+
     click.echo(json_text(comparison) if output == "json" else comparison_text(comparison, everything))

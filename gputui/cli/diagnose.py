@@ -20,12 +20,13 @@ def diagnose(node: str | None, pod: str | None, output: str) -> None:
     Exits 0 if healthy, 1 with a finding, 2 on bad input, and 3 if too little was visible to tell.
     """
     from gputui.cli.looking import looking_at
-    from gputui.reports import diagnosis as report
 
     if node and pod:
         raise click.UsageError("Give --node or --pod, not both.")
     with looking_at(node) as viewer:
         assessment = viewer.diagnose_pod(pod) if pod else viewer.diagnose(node)
+    from gputui.reports import diagnosis as report  # Only now, so that the requests leave early.
+
     for reminder in viewer.reminders():
         click.echo(reminder, err=True)
     if output == "text":

@@ -22,11 +22,12 @@ def gpus(node: str | None, seconds: int, output: str) -> None:
     Exits 0 with figures, 2 on bad input, and 3 if no GPU could be read.
     """
     from gputui.cli.looking import looking_at
-    from gputui.reports import gpus as report
 
     if seconds and options.setting("from"):
         raise click.UsageError("A recording does not change: give --for or --from, not both.")
     with looking_at(node, doing=f"Reading the GPUs for {seconds} s" if seconds else "Reading the GPUs") as viewer:
         usages, evidence = viewer.gpus(node, seconds)
+    from gputui.reports import gpus as report
+
     click.echo(report.as_json(usages, evidence) if output == "json" else report.as_text(usages, evidence, bool(node)))
     sys.exit(options.OK if any(usage.devices for usage in usages) else options.BLOCKED)

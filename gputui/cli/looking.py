@@ -4,18 +4,21 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING
 
 import click
 
 from gputui.cli import connecting, options, routing
 from gputui.cli.progress import working
 from gputui.errors import GputuiError
-from gputui.viewing import Viewer
+
+if TYPE_CHECKING:
+    from gputui.viewing import Viewer
 
 _READABLE = "Give --from a capture, a must-gather, a log, or - and paste the error."
 
 
-def recording() -> Viewer:
+def recording() -> "Viewer":
     source = options.setting("from")
     if source == "-" and sys.stdin.isatty():
         click.echo("Paste the text, then press Enter and Ctrl-D.", err=True)
@@ -30,7 +33,7 @@ def recording() -> Viewer:
 
 
 @contextmanager
-def looking_at(*nodes: str | None, doing: str = "Gathering the evidence") -> Iterator[Viewer]:
-    viewer = recording() if options.setting("from") else routing.session(*nodes)
+def looking_at(*nodes: str | None, doing: str = "Gathering the evidence") -> Iterator["Viewer"]:
+    viewer = recording() if options.setting("from") else routing.session(*nodes, looks=True)
     with working(doing):
         yield viewer

@@ -36,14 +36,14 @@ def _offer_pods(session: "Session") -> None:
         session.reach.route = replace(session.reach.route, via="pod")
 
 
-def session(*named: str | None) -> "Session":
+def session(*named: str | None, looks: bool = False) -> "Session":
     """Connects a command, in which the user has named those nodes."""
     nodes = list(filter(None, named))
     told = options.given("via") or options.given("ssh_to")
     via = "none" if told or _may_include_this_machine(nodes) else options.config().via
     if via == "ssh":
         options.give("via", via)
-    connected = connecting.connector()()
+    connected = connecting.connector(looks=looks)()
     if via == "pod" and nodes:
         _offer_pods(connected)
     return connected

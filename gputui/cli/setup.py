@@ -68,5 +68,6 @@ def setup(
     if options.setting("from") and (check or not (rest["yes"] or rest["dry_run"])):
         sys.exit(Guide(recording(), request, output == "json").check(wait or 0))
     # Without --node it is this machine, whatever the config's transport.
-    guide = Guide(routing.session(node) if node else connecting.connector()(), request, output == "json")
+    session = routing.session(node, looks=check) if node else connecting.connector(looks=check)()
+    guide = Guide(session, request, output == "json")
     sys.exit(guide.check(wait or 0) if check else guide.carry_out(wait or 0, rest))

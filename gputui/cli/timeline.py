@@ -14,9 +14,10 @@ from gputui.cli import options
 def timeline(node: str, output: str) -> None:
     """Show what changed on a node before its fault."""
     from gputui.cli.looking import looking_at
-    from gputui.reports.changes import timeline_text
-    from gputui.reports.layout import json_text
 
     with looking_at(node) as viewer:
         found = viewer.timeline(node)
+    from gputui.reports.changes import timeline_text
+    from gputui.reports.layout import json_text
+
     click.echo(json_text(found) if output == "json" else timeline_text(found))
