@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from gputui.cli import connecting, options, tui
+from gputui.cli import connecting, options, routing, tui
 
 _SECONDS = click.FloatRange(1, 86400)
 
@@ -60,9 +60,14 @@ def setup(
 
     scripted = check or wait or rest["yes"] or rest["dry_run"] or output == "json"
     if not scripted and sys.stdin.isatty() and sys.stdout.isatty():
+        routing.for_app(connects=bool(node))
         tui.open_app(connecting.viewer(may_prompt=False), request)
+    from gputui.cli.looking import recording
     from gputui.cli.setting_up import Guide
 
-    if check or (options.setting("from") and not (rest["yes"] or rest["dry_run"])):
-        sys.exit(Guide(connecting.viewer()(), request, output == "json").check(wait or 0))
-    sys.exit(Guide(connecting.connector()(), request, output == "json").carry_out(wait or 0, rest))
+    if options.setting("from") and (check or not (rest["yes"] or rest["dry_run"])):
+        sys.exit(Guide(recording(), request, output == "json").check(wait or 0))
+    # Without --node it is this machine, whatever the config's transport.
+    session = routing.session(node, looks=check) if node else connecting.connector(looks=check)()
+    guide = Guide(session, request, output == "json")
+    sys.exit(guide.check(wait or 0) if check else guide.carry_out(wait or 0, rest))
