@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -123,7 +123,8 @@ class Session(Viewer):
             return observe(focus)
         return fleet
 
-    def capture(self, focus: Collection[str] = ()) -> Any:
+    def capture(self, focus: Collection[str] = ()) -> bytes:
+        """As JSON."""
         from gputui.sources.recorded.capture import to_capture
         from gputui.sources.recorded.scrubbing import scrubbed
 

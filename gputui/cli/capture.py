@@ -1,5 +1,6 @@
 """`gputui capture`."""
 
+import json
 import os
 
 import click
@@ -20,18 +21,17 @@ def capture(file: str | None, nodes: tuple[str, ...]) -> None:
     """
     from gputui.cli.progress import working
     from gputui.repair.diffs import as_yaml
-    from gputui.reports.layout import json_text
 
-    session = routing.session(*nodes)
+    session = routing.session(*nodes, looks=True)
     with working("Gathering the evidence"):
         document = session.capture(nodes)
-    file = file or f"gputui-capture-{document['taken'][:19].replace(':', '')}.json"
-    text = as_yaml(document) if file.endswith((".yaml", ".yml")) else json_text(document) + "\n"
+    file = file or f"gputui-capture-{session.clock.now():%Y-%m-%dT%H%M%S}.json"
+    text = as_yaml(json.loads(document)).encode() if file.endswith((".yaml", ".yml")) else document
     if file == "-":
         click.echo(text, nl=False)
         return
     try:
-        with open(file, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as output:
+        with open(file, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as output:
             output.write(text)
     except OSError as error:
         raise GputuiError(

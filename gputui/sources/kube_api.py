@@ -30,6 +30,7 @@ PAGE_BYTES = 8 * 1024 * 1024
 _WATCH_SECONDS = {"Node": 15, "Pod": 15}
 _OTHER_WATCH_SECONDS = 60
 _CHUNK_BYTES = 1 << 19
+_HEAD_START_S = 20
 _LOGIN_PAUSE = 2
 _log = logging.getLogger(__name__)
 
@@ -73,6 +74,7 @@ class KubeApi:
         self._authenticating = threading.Lock()
         self._refusal: tuple[float, GputuiError] | None = None
         self._under_way: dict[str, Future[urllib3.BaseHTTPResponse]] = {}
+        self._fresh_until = 0.0
         self.context, self.contexts = self._connection.context, self._connection.contexts
 
     def _authenticated(self, rejected: Connection | None) -> Connection:
@@ -151,11 +153,14 @@ class KubeApi:
 
     def start_listing(self) -> None:
         """Sends the first look's requests, so that the server works while the rest of gputui loads."""
+        self._fresh_until = time.monotonic() + _HEAD_START_S
         self._under_way = {kind: started(partial(self._ask_for, kind)) for kind in OBSERVED_KINDS}
 
     def list(self, kind: str, fields: str = "", exact: bool = True) -> Listing:
         with self._network():
-            asked = None if exact or fields else self._under_way.pop(kind, None)
+            # A prompt may have kept the early answer waiting.
+            suits = not (exact or fields) and time.monotonic() < self._fresh_until
+            asked = self._under_way.pop(kind, None) if suits else None
             response = asked.result() if asked else self._ask_for(kind, fields, exact)
             return decode_list(response.stream(_CHUNK_BYTES, decode_content=True), kind)
 

@@ -212,7 +212,7 @@ def test_watching_gives_a_history(demo):
 
 
 def test_a_capture_keeps_the_figures_and_their_holders(demo, tmp_path):
-    (path := tmp_path / "capture.json").write_text(json.dumps(demo("xid").session.capture(["gpu-2"])))
+    (path := tmp_path / "capture.json").write_bytes(demo("xid").session.capture(["gpu-2"]))
 
     done = CliRunner().invoke(main, ["gpus", "--from", str(path), "-o", "json"])
 

@@ -17,7 +17,7 @@ CASES = Path(__file__).parents[1] / "diagnosis/cases"
 
 
 def captured(evidence):
-    return json.loads(json.dumps(to_capture(scrubbed(Fleet(evidence), library().patterns.occurring))))
+    return json.loads(to_capture(scrubbed(Fleet(evidence), library().patterns.occurring)))
 
 
 def conclusions(evidence):
@@ -29,7 +29,9 @@ def conclusions(evidence):
 def test_a_capture_of_the_demo_diagnoses_as_the_demo_does(demo, scenario):
     session = demo(scenario).session
 
-    assert assess(Fleet(from_capture(session.capture(), "capture"))).diagnosis == session.diagnose().diagnosis
+    assert (
+        assess(Fleet(from_capture(json.loads(session.capture()), "capture"))).diagnosis == session.diagnose().diagnosis
+    )
 
 
 def test_scrubbing_changes_no_conclusion():

@@ -7,7 +7,7 @@ import msgspec
 from gputui.errors import GputuiError
 from gputui.evidence.figures import Figures
 from gputui.evidence.host import HostEvidence
-from gputui.evidence.objects import API_VERSIONS, Time
+from gputui.evidence.objects import API_VERSIONS, Object, Time
 from gputui.evidence.snapshot import Evidence, Gap, LogKey
 from gputui.sources.recorded.documents import typed
 
@@ -56,19 +56,22 @@ def from_capture(document: dict[str, Any], name: str) -> Evidence:
     )
 
 
-def to_capture(evidence: Evidence) -> Any:
+def _line(kind: str, item: Object) -> bytes:
+    stated = msgspec.json.encode({"apiVersion": API_VERSIONS[kind], "kind": kind})
+    return b"%b,%b" % (stated[:-1], msgspec.json.encode(item)[1:])
+
+
+def to_capture(evidence: Evidence) -> bytes:
+    """JSON with one object to a line. Indented like the rest, a large cluster's would be twice the size."""
     capture = _Capture(
         taken=evidence.taken,
         context=evidence.context,
         listed=sorted(evidence.listed),
         not_seen=evidence.gaps,
-        objects=[
-            {"apiVersion": API_VERSIONS[kind], "kind": kind} | msgspec.to_builtins(item)
-            for kind, items in evidence.objects.items()
-            for item in items
-        ],
         logs=[_Log(key.namespace, key.pod, key.container, text, key.previous) for key, text in evidence.logs.items()],
         hosts=evidence.hosts,
         figures=evidence.figures,
     )
-    return msgspec.json.decode(msgspec.json.encode(capture))
+    before, _, after = msgspec.json.format(msgspec.json.encode(capture)).partition(b'\n  "objects": []')
+    lines = b",\n    ".join(_line(kind, item) for kind, items in evidence.objects.items() for item in items)
+    return b'%b\n  "objects": [\n    %b\n  ]%b\n' % (before, lines, after)

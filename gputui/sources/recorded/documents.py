@@ -16,7 +16,7 @@ from gputui.evidence.objects import OBSERVED_KINDS, REFERRED_KINDS, Node, Object
 from gputui.evidence.snapshot import Evidence, Gap
 from gputui.stack.fleet import Fleet
 
-LARGEST_DOCUMENT = 256 * 1024 * 1024
+LARGEST_DOCUMENT = 512 * 1024 * 1024
 _MOST_ALIASED_VALUES = 1_000_000
 _NOT_BLANK = re.compile(r"\S")
 _DEEPEST = 100
