@@ -195,7 +195,7 @@ class GputuiApp(TerminalApp):
         elif choices:
             choices[0].run()
         else:
-            self.notify("There is nothing to copy yet. Try again when the screen has filled.")
+            self.notify("There is nothing to copy here just now. Select something, or wait for the screen to fill.")
 
     async def _choose(self, title: str, listed: list[commands.Command], found: commands.Finder | None = None) -> None:
         from gputui.ui.screens.palette import Palette

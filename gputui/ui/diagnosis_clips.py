@@ -32,5 +32,7 @@ def reports(link: Link, name: str, findings: Sequence[Finding] | None = None) ->
     assessment = link.assessment if findings is None else _narrowed(link.assessment, findings)
     since = link.reading.stale_since
     caveat = f"STALE since {since:%H:%M:%S}.\n\n" if since else "The scan was not finished.\n\n" * link.reading.scanning
+    if findings is not None:
+        caveat += "An excerpt: the cluster may have other findings.\n\n"
     yield Clip(name, lambda: caveat + as_text(assessment), "As text")
     yield Clip(f"{name} in Markdown", lambda: caveat + as_markdown(assessment), "For a ticket or a chat")

@@ -117,3 +117,11 @@ async def test_hostile_names_stay_text_among_pods_in_the_palette_and_when_copied
 async def test_keys_of_the_app_can_be_typed_into_an_approval(demo):
     async with app_for(demo("blocked-drain")).run_test() as pilot:
         await play(pilot, "→ drain-node", ["f"], "To approve", ["tab", "y", "C", "colon", "q"], "yC:q")
+
+
+async def test_an_enter_too_many_after_copying_cancels_rather_than_applies(demo):
+    world = demo("stale-cdi")
+    async with app_for(world).run_test() as pilot:
+        await play(pilot, "→ regenerate-cdi", ["f"], "Steps", ["tab", "y"], "copy the preview", ["enter", "enter"])
+        await until(pilot, "Findings", "→ regenerate-cdi")
+    assert world.session.journal.runs() == []

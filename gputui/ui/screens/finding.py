@@ -54,7 +54,7 @@ class FindingScreen(DocumentScreen):
         super().__init__()
         self.node = next(iter(nodes), None)
         self._subjects = nodes
-        self._finding = finding
+        self._finding, self._is_present = finding, True
         self._remedies = RemedyList("Remedies")
 
     def below(self) -> ComposeResult:
@@ -71,7 +71,7 @@ class FindingScreen(DocumentScreen):
         finding = next((f for f in same if not f.nodes or set(f.nodes) & set(self._subjects)), None)
         if finding and finding.nodes:
             self._subjects = [name for name in self._subjects if name in finding.nodes]
-        self._finding = finding or self._finding
+        self._finding, self._is_present = finding or self._finding, finding is not None
         if finding:
             where = text(f" on {some(finding.nodes, 3)}" if finding.nodes else "", "bold")
             self.headline.show(mark(finding.severity, finding.cause), where, text(f"  {finding.confidence}", "dim"))
@@ -93,9 +93,9 @@ class FindingScreen(DocumentScreen):
 
     def clips(self) -> Iterable[Clip]:
         finding = self._finding
-        if self._remedies.items:
+        if self._is_present:
             yield from diagnosis_clips.fix_command(self.link, finding, self._subjects)
-        yield from diagnosis_clips.reports(self.link, "the finding", [finding])
+            yield from diagnosis_clips.reports(self.link, "the finding", [finding])
         for number, step in enumerate(finding.next_steps, 1):
             yield Clip(f"manual step {number}", partial(str, step), step)
 

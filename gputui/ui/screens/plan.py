@@ -92,6 +92,10 @@ class PlanScreen(DocumentScreen):
         else:
             self._load()
 
+    def on_screen_suspend(self) -> None:
+        """A second Enter, meant for the palette, must not land on Apply."""
+        self.set_focus(self._cancel)
+
     def _load(self) -> None:
         # Only the latest answer counts: an earlier one must not replace a preview that is being read.
         asked = self._asked = self._asked + 1
@@ -118,6 +122,8 @@ class PlanScreen(DocumentScreen):
         if preview and self._name_field.display:
             self._name_field.placeholder = plain(preview.passphrase[1])
             self._hint.show(right=text(f"To approve, type {preview.passphrase[0]}:", "yellow"))
+        elif preview and preview.blockers:
+            self._hint.show(right=text("Mend that and press ctrl+r, or go back and choose another remedy.", "dim"))
         else:
             self._hint.show(right=text("Nothing has been changed.", "dim"))
         self.set_focus(self._cancel)

@@ -49,6 +49,9 @@ class ReachScreen(DocumentScreen):
         else:
             self._connect("ssh")
 
+    def on_screen_suspend(self) -> None:
+        self.set_focus(self._cancel)
+
     def _connect(self, via: Via) -> None:
         session, nodes = self.live, self._nodes_left
         self.busy, self._start.display = True, False
