@@ -1,7 +1,9 @@
 """The terminal app on the real cluster, by key presses."""
 
+import json
+
 from tests.lab import scenarios
-from tests.lab.commands import terminal
+from tests.lab.commands import kubeconfig, terminal
 
 
 def test_from_finding_to_fix_and_back(lab):
@@ -30,3 +32,22 @@ def test_from_finding_to_fix_and_back(lab):
         app.wait_for("✔ ROLLED BACK")
 
     assert lab.read(scenarios.CDI_SPEC) == stale
+
+
+def test_to_a_context_that_does_not_work_and_back(lab):
+    scenarios.healthy(lab)
+    path = kubeconfig(lab, "/tmp/two")["KUBECONFIG"]
+    config = json.loads(lab.read(path))
+    config["contexts"].append({"name": "retired", "context": {"cluster": "removed", "user": "removed"}})
+    lab.write(path, before := json.dumps(config))
+
+    with terminal(lab, ["gputui", "--kubeconfig", path]) as app:
+        app.wait_for("Nothing is broken")
+        app.enter(":ctx retired")
+        assert "Nothing is broken" not in app.wait_for("no cluster")
+        app.press("C", "Enter")
+        assert "gputui lab" in app.wait_for("Nothing is broken")
+        app.press("q")
+        app.wait_for("status:0")
+
+    assert (lab.writes(), lab.read(path)) == ([], before)
