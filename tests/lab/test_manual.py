@@ -1,9 +1,9 @@
-"""The on-call page, `kubectl gputui` and the config, with the installed command on a real cluster."""
+"""The on-call page, `kubectl gputui`, the config and the debug log, with the installed command on a real cluster."""
 
 import shlex
 
 from tests.lab import accounts, scenarios
-from tests.lab.commands import gputui, runs
+from tests.lab.commands import gputui, runs, token
 from tests.lab.layout import REPO
 from tests.manual.pages import PAGES, command_lines
 
@@ -37,3 +37,13 @@ def test_a_read_only_context_stays_so_under_sudo(lab):
     assert (done.returncode, "read_only_contexts" in done.stderr) == (3, True), done.stdout + done.stderr
     assert not lab.get("node", lab.node)["spec"].get("unschedulable")
     gputui(lab, *drain, "--dry-run")
+
+
+def test_the_debug_log_has_requests_and_commands_but_no_token(lab):
+    scenarios.healthy(lab)
+
+    gputui(lab, "diagnose", "--debug-log", "/tmp/gputui.log")
+
+    log = lab.read("/tmp/gputui.log")
+    assert "/api/v1/nodes" in log and "dmesg" in log and "ended with status 0" in log
+    assert token(lab, "admin") not in log
