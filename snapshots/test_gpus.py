@@ -1,6 +1,5 @@
 """The GPU, comparison and timeline screens at 80x24 and wide, on a frozen clock."""
 
-import json
 
 from gputui.sources.recorded.capture import to_capture
 from gputui.stack.fleet import Fleet
@@ -46,7 +45,7 @@ def test_mig(picture, tmp_path):
 
 
 def test_comparison(picture, tmp_path):
-    (path := tmp_path / "capture").write_text(json.dumps(to_capture(with_hosts(Demo("crun", tmp_path), "gpu-4"))))
+    (path := tmp_path / "capture").write_bytes(to_capture(with_hosts(Demo("crun", tmp_path), "gpu-4")))
     picture(Recording(str(path)), "→ use-runc", ["d"], "gpu-3 beside gpu-4")
 
 

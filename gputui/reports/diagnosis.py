@@ -36,7 +36,7 @@ def _node_states(assessment: Assessment) -> str:
     return plain(f"GPU nodes: {', '.join(parts) or 'none seen'}")
 
 
-def _fix_command(finding: Finding) -> str | None:
+def fix_command(finding: Finding) -> str | None:
     if not finding.recommended or not finding.nodes:
         return None
     nodes = (word for node in finding.nodes for word in ("--node", node))
@@ -64,7 +64,7 @@ def _finding_as_text(finding: Finding, options: str) -> Iterator[str]:
     if finding.next_steps:
         yield "  By hand:"
         yield from (wrapped(step, "    - ") for step in finding.next_steps)
-    if command := _fix_command(finding):
+    if command := fix_command(finding):
         yield f"  Preview the fix: {command}{plain(options)}"
 
 

@@ -99,14 +99,16 @@ class Monitor:
         ]
         for job in jobs:
             threading.Thread(target=guarded, args=job, daemon=True).start()
+        starting = True
         while not self._stopped.is_set():
             self._changed.clear()
             if failures:
                 raise failures[0]
             began = time.thread_time()
             self._publish(reading := self._reading())
+            starting = starting and reading.scanning
             # A change after a quiet spell shows at once. A stream of them is gathered, the longer the more it costs.
-            self._stopped.wait(0.01 if reading.scanning else min(0.02 + 100 * (time.thread_time() - began), _GATHER_S))
+            self._stopped.wait(0.01 if starting else min(0.02 + 100 * (time.thread_time() - began), _GATHER_S))
             self._changed.wait(_LOG_AGE[True] if self._focus else 10)
 
     def stop(self) -> None:

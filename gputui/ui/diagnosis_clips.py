@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gputui.diagnosis.findings import Finding
 from gputui.repair.assessment import Assessment
-from gputui.reports.diagnosis import _fix_command, as_markdown, as_text
+from gputui.reports import diagnosis as report
 from gputui.ui.clipboard import Clip, in_context
 from gputui.ui.link import Link
 
@@ -19,7 +19,7 @@ def _narrowed(assessment: Assessment, findings: Sequence[Finding]) -> Assessment
 
 
 def fix_command(link: Link, finding: Finding | None, nodes: Sequence[str]) -> Iterator[Clip]:
-    if finding and (start := _fix_command(replace(finding, nodes=tuple(nodes)))):
+    if finding and (start := report.fix_command(replace(finding, nodes=tuple(nodes)))):
         command = in_context(start, link)
         lines = command.replace(" --node ", " \\\n  --node ") if nodes[_NODES_ON_ONE_LINE:] else command
         yield Clip("the fix command", lambda: lines, command)
@@ -34,5 +34,5 @@ def reports(link: Link, name: str, findings: Sequence[Finding] | None = None) ->
     caveat = f"STALE since {since:%H:%M:%S}.\n\n" if since else "The scan was not finished.\n\n" * link.reading.scanning
     if findings is not None:
         caveat += "An excerpt: the cluster may have other findings.\n\n"
-    yield Clip(name, lambda: caveat + as_text(assessment), "As text")
-    yield Clip(f"{name} in Markdown", lambda: caveat + as_markdown(assessment), "For a ticket or a chat")
+    yield Clip(name, lambda: caveat + report.as_text(assessment), "As text")
+    yield Clip(f"{name} in Markdown", lambda: caveat + report.as_markdown(assessment), "For a ticket or a chat")
