@@ -1,6 +1,5 @@
 """Turns the shared options into a session, or into a recording."""
 
-import gc
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -14,19 +13,11 @@ if TYPE_CHECKING:
     from gputui.viewing import Viewer
 
 
-def _suit_large_clusters() -> None:
-    # Evidence is a million objects with no cycles, which the collector would search again and again.
-    gc.set_threshold(50_000)
-    # A thread that waits for the network or a key gets its turn sooner from one that is working.
-    sys.setswitchinterval(0.001)
-
-
 def connector(may_prompt: bool = True, looks: bool = False) -> Callable[[], "Session"]:
     """The TUI connects in the background, where click's context is out of reach.
 
     A command that `looks` starts with a look at the whole cluster.
     """
-    _suit_large_clusters()
     if setting("from"):
         raise click.UsageError("Recorded evidence can only be looked at: this command needs the live system.")
     context = click.get_current_context()
@@ -59,7 +50,6 @@ def viewer(may_prompt: bool = True) -> Callable[[], "Viewer"]:
     if source := setting("from"):
         if setting("via"):
             raise click.UsageError("Give --from or --via, not both.")
-        _suit_large_clusters()
         from gputui.viewing import Recording
 
         recording = Recording(source)

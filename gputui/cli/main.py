@@ -1,5 +1,6 @@
 """The `gputui` command."""
 
+import gc
 import io
 import sys
 from typing import Any
@@ -98,6 +99,10 @@ for command in (
 
 
 def run() -> None:
+    # Modules and evidence are a million objects with no garbage, which the collector would search again and again.
+    gc.set_threshold(500_000)
+    # A thread that waits for the network or a key gets its turn sooner from one that is working.
+    sys.setswitchinterval(0.001)
     for stream in (sys.stdout, sys.stderr):
         # A character that the locale lacks must not end a repair.
         if isinstance(stream, io.TextIOWrapper):

@@ -70,6 +70,7 @@ class Monitor:
         self._changed = threading.Event()
         self._stopped = threading.Event()
         self._host_due = threading.Event()
+        self._nodes_shown = threading.Event()
         self._mirror = Mirror(collector, self._changed, self._stopped)
         self._wanted: dict[str, tuple[NodeView, bool, dict[LogKey, object]]] = {}
         self._logs: dict[LogKey, _Log] = {}
@@ -93,7 +94,7 @@ class Monitor:
                 self._changed.set()
 
         jobs = [
-            *((self._mirror.follow, kind) for kind in self._kinds),
+            *((self._follow, kind) for kind in self._kinds),
             *[(self._read_logs,)] * LOG_READERS,
             (self._scan_hosts,),
         ]
@@ -109,6 +110,8 @@ class Monitor:
             starting = starting and reading.scanning
             # A change after a quiet spell shows at once. A stream of them is gathered, the longer the more it costs.
             self._stopped.wait(0.01 if starting else min(0.02 + 100 * (time.thread_time() - began), _GATHER_S))
+            if "Node" in self._mirror.lists:
+                self._nodes_shown.set()
             self._changed.wait(_LOG_AGE[True] if self._focus else 10)
 
     def stop(self) -> None:
@@ -126,6 +129,12 @@ class Monitor:
             log.asked = float("-inf")
         self._scanned = {}
         self._changed.set()
+
+    def _follow(self, kind: str) -> None:
+        if kind == "Pod":
+            # Decoding them would take half the interpreter from drawing the node table.
+            self._nodes_shown.wait(0.3)
+        self._mirror.follow(kind)
 
     def _read_logs(self) -> None:
         while request := self._log_requests.get():
