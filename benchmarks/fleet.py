@@ -1,6 +1,7 @@
 """Times gputui beside kubectl and k9s on a fleet in the lab's control plane. Each function prints rows of a table."""
 
 import json
+import random
 import shutil
 import statistics
 import subprocess
@@ -61,12 +62,12 @@ def _offered(nodes):
 
 def change_to_screen(app, nodes, rounds=10):
     """A healthy node loses a GPU, and gets it back."""
-    times = []
+    times, chance = [], random.Random(0)
     for lost in (1, 0) * rounds:
         since = time.monotonic()
         cluster.store([objects.node(1, 8 - lost)])
         times.append(app.until(f"{_offered(nodes) - lost}/{8 * nodes}", since))
-        app.idle(0.6)
+        app.idle(chance.uniform(0.5, 1))
     return f"{statistics.median(times):.2f} s, at most {max(times):.2f} s"
 
 
@@ -99,17 +100,17 @@ def keys(nodes):
     with App("gputui") as app:
         app.until(LIVE)
         app.idle(2)
-        app.press("\t", ".")
-        times = {"move": [app.press(key, "node-") for key in "j" * 40 + "k" * 20]}
-        opened = [(app.press("\r", "Validator"), app.press("\x1b[27u", "Findings")) for _ in range(20)]
+        app.press("\t")
+        times = {"move": [app.press(key) for key in "j" * 40 + "k" * 20]}
+        opened = [(app.press("\r", "Validator"), app.press("\x1b", "─ Nodes")) for _ in range(40)]
         times["open a node"], times["go back"] = zip(*opened, strict=True)
-        app.press("/", ".")
+        app.press("/")
         app.press("node-0", f"of {nodes}")
         times["filter"] = [app.press(key, f"of {nodes}") for key in "12\x7f\x7f" * 10]
         for what, each in times.items():
             row(f"Key to paint, {what}", f"{1000 * statistics.quantiles(each, n=20)[-1]:.0f} ms")
-        app.press("\r", ".")
-        app.press("v", "IDLE|idle")
+        app.press("\r")
+        app.press("v", "Who holds")
         app.idle(10)
         row("The fleet's live GPU view", "{:.1f}% CPU, {:.0f} B/s".format(*app.load(30)))
 

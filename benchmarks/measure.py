@@ -13,9 +13,12 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import pyte
+
 RUNS = 5
 _PATIENCE = 180
-_ESCAPES = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
+# The emulator does not know them, and would print a part.
+_KEYBOARD_MODES = re.compile(rb"\x1b\[(?:[<=>][\d;]*[um]|\?[\d;]*(?:\$p|[umn]))")
 
 
 class Cost(NamedTuple):
@@ -45,7 +48,10 @@ class App:
         self._ours, self._theirs = pty.openpty()
         fcntl.ioctl(self._theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self._theirs)
-        self.started, self.sent = time.monotonic(), 0
+        self._screen = pyte.Screen(80, 24)
+        self._emulator = pyte.ByteStream(self._screen)
+        self.sent = 0
+        self.started = self._last_sent = time.monotonic()
         environment = os.environ | {"TERM": "xterm-256color"}
         self._process = subprocess.Popen(["setsid", "--ctty", *argv], env=environment, **streams)
 
@@ -60,26 +66,35 @@ class App:
 
     def _read(self, seconds):
         assert self._process.poll() is None, f"{self._process.args} ended by itself"
-        output = os.read(self._ours, 1 << 16) if select.select([self._ours], [], [], max(seconds, 0))[0] else b""
-        self.sent += len(output)
-        return output
+        if select.select([self._ours], [], [], max(seconds, 0))[0]:
+            output, self._last_sent = os.read(self._ours, 1 << 16), time.monotonic()
+            self.sent += len(output)
+            self._emulator.feed(_KEYBOARD_MODES.sub(b"", output))
+
+    @property
+    def text(self):
+        return "\n".join(self._screen.display)
+
+    def _until(self, holds, since):
+        while not holds(text := self.text):
+            assert time.monotonic() < since + _PATIENCE, f"{self._process.args} got no further than:\n{text}"
+            self._read(1)
+        return self._last_sent - since
 
     def until(self, pattern, since=None):
-        """The seconds until the terminal is sent text that matches."""
-        since, shown = since or time.monotonic(), b""
-        while not re.search(pattern.encode(), _ESCAPES.sub(b"", shown)):
-            assert time.monotonic() < since + _PATIENCE, f"{self._process.args} never showed {pattern}: {shown[-500:]}"
-            shown = shown[-4000:] + self._read(1)
-        return time.monotonic() - since
+        """The seconds until the screen shows text that matches."""
+        return self._until(re.compile(pattern).search, since or time.monotonic())
 
     def idle(self, seconds):
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
             self._read(left)
 
-    def press(self, key, pattern):
+    def press(self, key, pattern=""):
+        """The seconds until the screen has changed, and matches."""
+        before, since = self.text, time.monotonic()
         os.write(self._ours, key.encode())
-        took = self.until(pattern)
+        took = self._until(lambda text: text != before and re.search(pattern, text), since)
         self.idle(0.25)
         return took
 
@@ -103,6 +118,7 @@ class App:
 
 
 def until_shown(argv, pattern, linger=1):
+    time.sleep(1)  # The server may still be busy with the program before.
     with App(*argv) as app:
         seconds = app.until(pattern, app.started)
         app.idle(linger)

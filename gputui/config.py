@@ -33,6 +33,11 @@ def _file_before_sudo() -> Path | None:
     return None
 
 
+def playbook_folders() -> list[Path]:
+    """The system's, which also holds under sudo, and then the user's."""
+    return [file.with_name("playbooks") for file in (SYSTEM_FILE, _own_file())]
+
+
 def files() -> list[Path]:
     """Later ones override earlier ones."""
     return list(dict.fromkeys(filter(None, (SYSTEM_FILE, _file_before_sudo(), _own_file()))))

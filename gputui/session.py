@@ -60,6 +60,8 @@ class Session(Viewer):
 
     # The terminal is free for a password.
     may_prompt = False
+    # As given by --kubeconfig.
+    kubeconfig: str | None = None
     # A session on another of the `contexts`. Its caller closes it.
     switched: Callable[[str], "Session"]
 
@@ -99,6 +101,7 @@ class Session(Viewer):
         helm = LocalHelm(kubeconfig, collector.context)
         is_guarded = any(fnmatchcase(collector.context, pattern) for pattern in guarded)
         session = cls(World(collector, state_folder(), who, read_only or is_guarded, helm=helm), route=route)
+        session.kubeconfig = kubeconfig
         session.contexts = cluster.contexts if isinstance(cluster, KubeApi) else ()
         # Consent to helper pods was given for this cluster alone.
         elsewhere = replace(route, via="") if route.via == "pod" else route
@@ -169,7 +172,7 @@ class Session(Viewer):
         views = (view for view in fleet.gpu_nodes.values() if not view.is_bystander)
         matching = [view.name for view in views if wanted.matches(view.labels)]
         if not matching:
-            raise GputuiError(f"no GPU node matches {selector}")
+            raise GputuiError(f"no GPU node matches {selector}; see `kubectl get nodes --show-labels`")
         return list(dict.fromkeys([*nodes, *matching]))
 
     def recommended(self, nodes: Collection[str]) -> tuple[str, list[str]]:

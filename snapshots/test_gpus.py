@@ -1,6 +1,5 @@
 """The GPU, comparison and timeline screens at 80x24 and wide, on a frozen clock."""
 
-
 from gputui.sources.recorded.capture import to_capture
 from gputui.stack.fleet import Fleet
 from gputui.viewing import Recording

@@ -33,7 +33,7 @@ def connector(may_prompt: bool = True, looks: bool = False) -> Callable[[], "Ses
     def connect() -> "Session":
         cluster = open_cluster(kubeconfig, chosen)
         if looks and isinstance(cluster, KubeApi):
-            cluster.start_listing()
+            cluster.start_listing(nodes_first=not may_prompt)  # The app draws them before the pods are in.
         from gputui.session import Session
         from gputui.sources.host import Route
 

@@ -14,9 +14,11 @@ from gputui.cli import options
 def playbooks(paths: tuple[Path, ...], names: bool) -> None:
     """Check site playbooks.
 
-    Without PATHS, checks those in $XDG_CONFIG_HOME/gputui/playbooks. Exits 1 if one is broken.
+    Without PATHS, checks those in /etc/gputui/playbooks and $XDG_CONFIG_HOME/gputui/playbooks.
+    Exits 1 if one is broken.
     """
-    from gputui.diagnosis.library import Library, playbook_files, site_folder
+    from gputui.config import playbook_folders
+    from gputui.diagnosis.library import Library, playbook_files
     from gputui.evidence.text import count, plain
     from gputui.repair.remedies import REMEDIES
     from gputui.reports.playbooks import vocabulary
@@ -24,7 +26,7 @@ def playbooks(paths: tuple[Path, ...], names: bool) -> None:
     if names:
         click.echo(vocabulary(Library(REMEDIES).shared))
         return
-    places = paths or (site_folder(),)
+    places = paths or playbook_folders()
     files = [file for place in places for file in ([place] if place.is_file() else playbook_files(place))]
     errors = Library(REMEDIES, files).errors
     for line in (*errors, f"{count(len(files), 'playbook')} in {', '.join(map(str, places))}, {len(errors)} broken."):

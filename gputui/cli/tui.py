@@ -1,6 +1,5 @@
 """Opens the terminal app."""
 
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -26,7 +25,4 @@ def open_app(connect: Callable[[], "Viewer"], setup: "Request | None" = None) ->
     connecting = started(connect)  # The server answers while the app loads.
     from gputui.ui.app import run_app
 
-    # Drawing does make garbage, and a key must not wait for a long search.
-    gc.freeze()
-    gc.set_threshold(20_000)
     sys.exit(run_app(connecting.result, setup))

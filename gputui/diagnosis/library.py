@@ -1,6 +1,5 @@
 """Loads the built-in playbooks, and the site's own."""
 
-import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -23,10 +22,6 @@ def builtin_folder() -> Path:
     """A wheel carries the playbooks inside the package; a checkout has them beside it."""
     package = Path(__file__).parents[1]
     return package / "playbooks" if (package / "playbooks").is_dir() else package.parent / "playbooks"
-
-
-def site_folder() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path("~/.config").expanduser()) / "gputui/playbooks"
 
 
 def playbook_files(folder: Path) -> list[Path]:

@@ -289,14 +289,8 @@ class DaemonSetSpec(Part, frozen=True):
     template: PodTemplate = PodTemplate()
 
 
-class DaemonSetStatus(Part, frozen=True):
-    observed_generation: int = 0
-    desired_number_scheduled: int = 0
-
-
 class DaemonSet(Object, frozen=True):
     spec: DaemonSetSpec = DaemonSetSpec()
-    status: DaemonSetStatus = DaemonSetStatus()
 
 
 class Involved(Part, frozen=True):

@@ -8,9 +8,10 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from gputui.config import playbook_folders
 from gputui.diagnosis.findings import Advice, Diagnosis, Finding, Status
 from gputui.diagnosis.fleet import summarise
-from gputui.diagnosis.library import Library, playbook_files, site_folder
+from gputui.diagnosis.library import Library, playbook_files
 from gputui.diagnosis.matching import match_cluster
 from gputui.diagnosis.verdict import Verdict, glance, judge
 from gputui.evidence.text import plain
@@ -23,7 +24,7 @@ from gputui.stack.waiting import Situation
 
 @cache
 def library() -> Library:
-    return Library(REMEDIES, playbook_files(site_folder()))
+    return Library(REMEDIES, [file for folder in playbook_folders() for file in playbook_files(folder)])
 
 
 def _guard(advice: Advice, fleet: Fleet, node: str | None) -> Advice:

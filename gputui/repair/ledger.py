@@ -105,7 +105,7 @@ class Ledger:
             self._file = open_private(path, os.O_RDWR | os.O_APPEND)
         if not _lock(self._file):
             self.close()
-            raise Blocked(f"run {self.folder.name} is still running")
+            raise Blocked(f"run {self.folder.name} is still running; wait for it, or stop it with Ctrl-C where it runs")
         self._found = self._length = os.pread(self._file, os.fstat(self._file).st_size, 0).rfind(b"\n") + 1
 
     def write(self, record: msgspec.Struct) -> None:

@@ -176,7 +176,7 @@ class Planner:
         plan, name = log.passes[0].plan, "Same cluster and node"
         self._earlier_plans = [each.plan for each in log.passes]
         if log.running:
-            raise Blocked(f"run {log.id} is still running")
+            raise Blocked(f"run {log.id} is still running; wait for it, or stop it with Ctrl-C where it runs")
         try:
             site = self._look(elevate=plan.on_host)
         except GputuiError as error:

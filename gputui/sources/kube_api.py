@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from datetime import datetime, timezone
 from functools import partial
@@ -151,10 +151,16 @@ class KubeApi:
         query = {"fieldSelector": fields} | ({"resourceVersion": "0"} if kind == "Pod" and not exact else {})
         return self._open("GET", _path(Ref(kind, ""), False), query, patience=30)
 
-    def start_listing(self) -> None:
+    def start_listing(self, nodes_first: bool) -> None:
         """Sends the first look's requests, so that the server works while the rest of gputui loads."""
         self._fresh_until = time.monotonic() + _HEAD_START_S
-        self._under_way = {kind: started(partial(self._ask_for, kind)) for kind in OBSERVED_KINDS}
+        others = {kind: started(partial(self._ask_for, kind)) for kind in OBSERVED_KINDS if kind != "Pod"}
+
+        def pods() -> urllib3.BaseHTTPResponse:
+            wait([others["Node"]] * nodes_first, timeout=0.5)
+            return self._ask_for("Pod")
+
+        self._under_way = others | {"Pod": started(pods)}
 
     def list(self, kind: str, fields: str = "", exact: bool = True) -> Listing:
         with self._network():

@@ -122,7 +122,8 @@ class Monitor:
 
     def focus(self, node: str | None) -> None:
         self._focus = node
-        self._changed.set()
+        # The screen that has just opened is drawn first.
+        threading.Timer(0.08, self._changed.set).start()
 
     def refresh(self) -> None:
         for log in list(self._logs.values()):

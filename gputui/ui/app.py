@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 import signal
 import threading
@@ -27,6 +28,16 @@ if TYPE_CHECKING:
     from gputui.session import Session
     from gputui.ui.screens.progress import ProgressScreen
     from gputui.viewing import Viewer
+
+_YOUNG_OBJECTS = 5000
+
+
+def _settle() -> None:
+    """After the first scan. Drawing makes garbage, and a key must not wait while all that was loaded is searched."""
+    import_screens()
+    if gc.get_threshold()[0] > _YOUNG_OBJECTS:  # As the command sets it for its start.
+        gc.freeze()
+        gc.set_threshold(_YOUNG_OBJECTS)
 
 
 class GputuiApp(TerminalApp):
@@ -129,9 +140,9 @@ class GputuiApp(TerminalApp):
     def _take_latest(self) -> None:
         if self.link.take_latest() and self.top:
             self.top.redraw()
-        if self.link.is_current and not self._screens_imported:
+        if self.link.reading and not self.link.reading.scanning and not self._screens_imported:
             self._screens_imported = True
-            threading.Thread(target=import_screens, daemon=True).start()
+            threading.Thread(target=_settle, daemon=True).start()
 
     async def switch_context(self, name: str) -> None:
         origin = self._origin or self.link.live

@@ -22,11 +22,12 @@ class Clip(NamedTuple):
 
 
 def in_context(command: str, link: Link) -> str:
-    """Names the context in view, as the kubeconfig's current one may be another."""
+    """Names the cluster in view, as the shell's current one may be another."""
     program, _, arguments = command.partition(" ")
     if program not in _CONTEXT_OPTIONS or not (link.live and link.context) or link.live.demo:
         return command
-    return f"{program} {_CONTEXT_OPTIONS[program]} {shlex.quote(plain(link.context))} {arguments}"
+    file = ["--kubeconfig", link.live.kubeconfig] if link.live.kubeconfig else []
+    return f"{shlex.join([program, *file, _CONTEXT_OPTIONS[program], plain(link.context)])} {arguments}"
 
 
 class Clipboard:

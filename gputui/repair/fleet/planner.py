@@ -127,7 +127,7 @@ class FleetPlanner:
 
     def _check_idle(self, log: FleetLog) -> None:
         if log.running:
-            raise Blocked(f"run {log.id} is still running")
+            raise Blocked(f"run {log.id} is still running; wait for it, or stop it with Ctrl-C where it runs")
 
     def resume(self, log: FleetLog) -> FleetPreview:
         self._check_idle(log)

@@ -89,7 +89,7 @@ class Ssh:
         if "{address}" not in template:
             return list(dict.fromkeys(template.replace("{node}", name) for name in (self._node, *addresses)))
         if not addresses:
-            raise GputuiError(f"{self._node} reports no address for --ssh-to")
+            raise GputuiError(f"{self._node} reports no address; write {{node}} or its address in --ssh-to")
         return [template.replace("{node}", self._node).replace("{address}", addresses[0])]
 
     def open(self, argv: Sequence[str], interactive: bool) -> Channel:

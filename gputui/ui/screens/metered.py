@@ -41,8 +41,8 @@ class MeteredScreen(LiveScreen):
         def work() -> tuple[Callable[[], None], float]:
             usages = [session.meter.usage(view) for view in views]
             awaited = len(usages) == 1 and usages[0].unread is not None and usages[0].unread.waiting
-            first = _NODE_S if self.node or self._timer is None else _FLEET_S
-            return self.prepare(usages, assessment), _AWAITING_S if awaited else first + len(usages) // _NODES_A_SECOND
+            pause = _NODE_S if self.node or self._timer is None else _FLEET_S + len(usages) // _NODES_A_SECOND
+            return self.prepare(usages, assessment), _AWAITING_S if awaited else pause
 
         self.in_background(work, lambda answer: self._measured(*answer), self.gputui.crash)
 

@@ -20,7 +20,7 @@ from gputui.repair.setup_review import node_to_set_up, review, unfinished_setup
 from gputui.reports.checklist import as_text, headline, script
 from gputui.session import finds_helm
 from gputui.stack.mig_profiles import mig_profiles
-from gputui.ui.clipboard import Clip
+from gputui.ui.clipboard import Clip, in_context
 from gputui.ui.grids import Grid, hanging
 from gputui.ui.marks import mark, text
 from gputui.ui.screens.base import LiveScreen
@@ -184,7 +184,7 @@ class SetupScreen(LiveScreen):
     def action_commands(self) -> None:
         assert self.checklist
         found = self.checklist
-        after = f"After a reboot, continue with: {found.continue_with}"
+        after = f"After a reboot, continue with: {in_context(found.continue_with, self.link)}"
         self.gputui.print_plainly(plain(f"Run these as root on {found.node}:\n\n{script(found)}\n\n{after}"))
         self.link.refresh()
 
