@@ -48,8 +48,11 @@ class World:
 def look_at(
     world: World, node: str, *, everywhere: bool = False, needs_cluster: bool = True, needs_host: bool = False
 ) -> Fleet:
-    """One fresh look. What could not be read must not pass for being well, so that is a transient error."""
-    fleet = world.collector.observe(focus=[node], only=None if everywhere else node)
+    """One fresh look. What could not be read must not pass for being well, so that is a transient error.
+
+    A look `everywhere` is repeated all through a rollout, so it spares the server by using its cache.
+    """
+    fleet = world.collector.observe(focus=[node], only=None if everywhere else node, exact=not everywhere)
     evidence = fleet.evidence
     if needs_cluster and not {"Node", "Pod"} <= evidence.listed:
         raise ClusterError(0, evidence.gaps[0].why)
