@@ -149,7 +149,7 @@ def an_hour_of_churn(nodes):
 
 
 def other_commands(nodes):
-    cluster.crowd(2, 86)
+    cluster.crowd(2, 89)  # With its 11 that a drain evicts, 100.
     with tempfile.TemporaryDirectory() as folder:
         capture = f"{folder}/capture.json"
         subprocess.run(["gputui", "capture", capture], check=True, capture_output=True)

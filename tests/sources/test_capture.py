@@ -7,6 +7,7 @@ import pytest
 import yaml
 from msgspec.structs import replace
 
+from benchmarks import objects
 from gputui.demo.scenarios import SCENARIOS
 from gputui.repair.assessment import assess, library
 from gputui.sources.recorded.capture import from_capture, to_capture
@@ -68,3 +69,12 @@ def test_no_secret_is_kept():
 
     assert "S3CRET" not in text
     assert "Failed to initialize NVML" in text
+
+
+def test_who_last_changed_a_node_is_kept_for_its_timeline():
+    document = {"kind": "GputuiCapture", "version": 1, "taken": objects.LONG_AGO, "objects": [objects.node(0)]}
+
+    (node,) = from_capture(captured(from_capture(document, "capture")), "capture").objects["Node"]
+
+    assert [each.manager for each in node.metadata.managed_fields] == ["kube-controller-manager", "kubelet"]
+    assert "f:nvidia.com/gpu.count" in node.metadata.managed_fields[0].fields_v1.metadata.labels
