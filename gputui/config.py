@@ -17,7 +17,7 @@ _Word = Annotated[str, msgspec.Meta(pattern=r"^\S+\Z")]
 
 class Config(msgspec.Struct, frozen=True):
     via: Literal["none", "ssh", "pod"] = "none"
-    ssh_to: _Word = ""
+    ssh_to: Annotated[str, msgspec.Meta(pattern=r"^([^\s{}]|\{node\}|\{address\})+\Z")] = ""
     helper_image: _Word = ""
     helper_namespace: _Word = ""
     read_only_contexts: tuple[Annotated[str, msgspec.Meta(pattern=r"^\S(.*\S)?\Z")], ...] = ()

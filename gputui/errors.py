@@ -14,4 +14,4 @@ class Blocked(GputuiError):
     """A repair may not start. Nothing was changed."""
 
 
-READ_ONLY = "gputui is read-only here, by --read-only or by read_only_contexts in its config"
+READ_ONLY = "gputui is read-only here, by --read-only, by read_only_contexts in its config, or for an unknown context"

@@ -39,6 +39,7 @@ from gputui.viewing import Publish, Viewer
 
 if TYPE_CHECKING:
     from gputui.sources.kube_api import KubeApi
+    from gputui.sources.kubeconfig import Unusable
 
 # Of the nodes that look unwell, how many have their hosts read when none is named.
 MOST_SUSPECTS = 20
@@ -48,6 +49,14 @@ def state_folder() -> Path:
     if base := os.environ.get("XDG_STATE_HOME"):
         return Path(base) / "gputui"
     return Path("/var/lib/gputui") if os.geteuid() == 0 else Path.home() / ".local/state/gputui"
+
+
+def _is_guarded(context: str, known: Collection[str] | None, patterns: Collection[str]) -> bool:
+    """The host can be repaired without a cluster, so a context that cannot be opened must not slip through."""
+    if not context:
+        return known is None and bool(patterns)  # An unreadable kubeconfig may have any current context.
+    is_mistyped = known is not None and context not in known
+    return is_mistyped or any(fnmatchcase(context, pattern) for pattern in patterns)
 
 
 def finds_helm(viewer: Viewer) -> bool:
@@ -60,6 +69,7 @@ class Session(Viewer):
 
     # The terminal is free for a password.
     may_prompt = False
+    _api: "KubeApi | None" = None
     # As given by --kubeconfig.
     kubeconfig: str | None = None
     # A session on another of the `contexts`. Its caller closes it.
@@ -78,7 +88,7 @@ class Session(Viewer):
     @classmethod
     def connect(
         cls,
-        cluster: "KubeApi | Gap",
+        cluster: "KubeApi | Unusable",
         kubeconfig: str | None,
         read_only: bool,
         route: Route,
@@ -96,13 +106,15 @@ class Session(Viewer):
         except (KeyError, OSError):
             user = f"uid {os.getuid()}"
         who = f"{user}@{socket.gethostname()}"
-        opener = Opener(cluster if isinstance(cluster, KubeApi) else None, who)
-        collector = Collector(cluster, LocalHost(), Clock(), opener)
+        api = cluster if isinstance(cluster, KubeApi) else None
+        gap = Gap("the cluster", str(cluster), "Set KUBECONFIG, or pass --kubeconfig or --context.")
+        collector = Collector(api or gap, LocalHost(), Clock(), Opener(api, who))
         helm = LocalHelm(kubeconfig, collector.context)
-        is_guarded = any(fnmatchcase(collector.context, pattern) for pattern in guarded)
-        session = cls(World(collector, state_folder(), who, read_only or is_guarded, helm=helm), route=route)
+        fixed = read_only or _is_guarded(cluster.context, cluster.contexts, guarded)
+        session = cls(World(collector, state_folder(), who, fixed, helm=helm), route=route)
+        session.context, session._api = cluster.context, api
         session.kubeconfig = kubeconfig
-        session.contexts = cluster.contexts if isinstance(cluster, KubeApi) else ()
+        session.contexts = cluster.contexts or ()
         # Consent to helper pods was given for this cluster alone.
         elsewhere = replace(route, via="") if route.via == "pod" else route
         session.switched = lambda name: cls.connect(
@@ -112,6 +124,8 @@ class Session(Viewer):
 
     def close(self) -> None:
         self.world.collector.remotes.close()
+        if self._api:
+            self._api.close()
 
     def look(self, focus: Collection[str] = ()) -> Fleet:
         observe = partial(self.world.collector.observe, exact=False)

@@ -32,6 +32,8 @@ def connector(may_prompt: bool = True, looks: bool = False) -> Callable[[], "Ses
 
     def connect() -> "Session":
         cluster = open_cluster(kubeconfig, chosen)
+        if not (looks or isinstance(cluster, KubeApi)) and chosen and chosen not in (cluster.contexts or ()):
+            raise cluster
         if looks and isinstance(cluster, KubeApi):
             cluster.start_listing(nodes_first=not may_prompt)  # The app draws them before the pods are in.
         from gputui.session import Session

@@ -15,7 +15,7 @@ def totals(assessment: Assessment) -> list[str]:
     views = [verdict.view for verdict in assessment.verdicts.values()]
     # What a node that is down last reported is not on offer.
     offered = sum(sum(view.allocatable.values()) for view in views if view.ready)
-    total = sum(sum(view.capacity.values()) or len(view.driver.pci_gpus or ()) for view in views)
+    total = sum(view.gpu_total for view in views)
     parts = [f"{offered}/{total} GPUs allocatable"] if any(view.in_cluster for view in views) else []
     parts.append(count(len(assessment.diagnosis.problems), "finding"))
     if waiting := len(assessment.fleet.waiting_pods):

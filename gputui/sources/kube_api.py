@@ -15,11 +15,11 @@ import urllib3
 
 from gputui.errors import GputuiError
 from gputui.evidence.objects import API_VERSIONS, OBSERVED_KINDS, Object, Ref
-from gputui.evidence.snapshot import Gap, LogKey
+from gputui.evidence.snapshot import LogKey
 from gputui.sources.background import started
 from gputui.sources.cluster import FIELD_MANAGER, Change, ClusterError, Json, JsonPatch, Listing
 from gputui.sources.decoding import decoder_of
-from gputui.sources.kubeconfig import Connection, connect
+from gputui.sources.kubeconfig import Connection, Unusable, connect
 from gputui.sources.list_stream import decode_list
 from gputui.sources.remote.channel import Channel
 
@@ -76,6 +76,13 @@ class KubeApi:
         self._under_way: dict[str, Future[urllib3.BaseHTTPResponse]] = {}
         self._fresh_until = 0.0
         self.context, self.contexts = self._connection.context, self._connection.contexts
+
+    def close(self) -> None:
+        """A watch's connection closes when the watch ends."""
+        pools = self._connection.pool.pools
+        for pool in filter(None, map(pools.get, pools.keys())):
+            pool.close()
+        pools.clear()
 
     def _authenticated(self, rejected: Connection | None) -> Connection:
         """Logs in again, once for all threads, if the credential has expired or has just been rejected."""
@@ -186,6 +193,9 @@ class KubeApi:
                     yield Change(event.type, msgspec.json.decode(event.object, type=Object))
                 else:
                     yield Change(event.type, decode(b"".join((b"[", event.object, b"]")))[0])
+            if kind == "Node":
+                # Watches come from the server's cache, and go on while etcd hangs. This reads one key from etcd.
+                self._open("GET", _path(Ref(kind, ""), False), {"fieldSelector": "metadata.name=-"}, patience=5).read()
 
     def get(self, ref: Ref) -> Json | None:
         try:
@@ -257,8 +267,8 @@ class KubeApi:
         return bool(review["status"]["allowed"])
 
 
-def open_cluster(kubeconfig: str | None, context: str | None) -> KubeApi | Gap:
+def open_cluster(kubeconfig: str | None, context: str | None) -> KubeApi | Unusable:
     try:
         return KubeApi(kubeconfig, context)
-    except GputuiError as error:
-        return Gap("the cluster", str(error), "Set KUBECONFIG, or pass --kubeconfig or --context.")
+    except Unusable as error:
+        return error

@@ -32,6 +32,15 @@ _ADMIN_CONFIGS = (
 urllib3.disable_warnings()
 
 
+class Unusable(GputuiError):
+    """With as much of the contexts as could be read."""
+
+    def __init__(self, message: str, context: str, contexts: tuple[str, ...] | None) -> None:
+        """`contexts` is None if there is a file, and it cannot be read."""
+        super().__init__(message)
+        self.context, self.contexts = context, contexts
+
+
 @dataclass(frozen=True)
 class Connection:
     context: str
@@ -76,7 +85,7 @@ def _set_proxy(configuration: Any, cluster: Json) -> None:
         configuration.proxy_headers = urllib3.make_headers(proxy_basic_auth=unquote(proxy.auth))
 
 
-def _open(merged: Any, chosen: str) -> Connection:
+def _open(merged: Any, chosen: str, names: tuple[str, ...]) -> Connection:
     context, _ = _entry(merged, "context", chosen)
     cluster, cluster_folder = _entry(merged, "cluster", context.get("cluster"))
     user, user_folder = _entry(merged, "user", context.get("user"))
@@ -95,7 +104,6 @@ def _open(merged: Any, chosen: str) -> Connection:
         pool = RESTClientObject(configuration).pool_manager
     except ImportError:
         raise ConfigException("its SOCKS proxy needs the PySocks package") from None
-    names = tuple(node.value["name"] for node in merged.config.value["contexts"])
     return Connection(
         chosen, names, cluster["server"].rstrip("/"), pool, configuration, _impersonation(user), credential
     )
@@ -105,18 +113,24 @@ def connect(kubeconfig: str | None, context: str | None) -> Connection:
     paths = kubeconfig or os.environ.get("KUBECONFIG") or "~/.kube/config"
     # kubectl passes over empty files; the library refuses them.
     files = [Path(each).expanduser() for each in paths.split(os.pathsep) if each]
+    chosen = context or ""
+    names: tuple[str, ...] | None = None
     try:
         present = [str(path) for path in files if path.exists() and path.stat().st_size]
         if not present:
+            names = ()
             here = next((path for path in _ADMIN_CONFIGS if os.access(path, os.F_OK)), None)
             raise GputuiError(f"no kubeconfig at {paths}" + (f", but this node has {here}" if here else ""))
         merged = KubeConfigMerger(os.pathsep.join(present))
         # kubectl takes the current context from the first file that sets one, the library from the last.
-        chosen = context or next(filter(None, (c.get("current-context") for c in merged.config_files.values())), None)
+        chosen = chosen or next(filter(None, (c.get("current-context") for c in merged.config_files.values())), "")
+        names = tuple(node.value["name"] for node in merged.config.value["contexts"])
         if not chosen:
             raise GputuiError(f"{paths} sets no current context; pass --context")
-        return _open(merged, chosen)
+        return _open(merged, chosen, names)
+    except GputuiError as error:
+        raise Unusable(str(error), chosen, names) from None
     except (ConfigException, OSError, yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError) as error:
         # A YAML error quotes the line, which may hold a key.
         why = "it is not valid YAML" if isinstance(error, yaml.YAMLError) else str(error)
-        raise GputuiError(f"cannot use the kubeconfig {paths}: {why}") from None
+        raise Unusable(f"cannot use the kubeconfig {paths}: {why}", chosen, names) from None

@@ -29,6 +29,7 @@ class Mirror:
         self._objects: dict[str, dict[str, Object]] = {}
         self._lost: dict[str, datetime] = {}
         self.lists: Lists = {}
+        self.last_error: ClusterError | None = None
         self.index = Index()
 
     @property
@@ -98,6 +99,7 @@ class Mirror:
                 changed.add(kind)
             elif kind in self._objects:
                 self._lost.setdefault(kind, self._collector.clock.now())
+                self.last_error = news
             else:
                 self.lists[kind] = news
         self.lists |= {kind: tuple(self._objects[kind].values()) for kind in changed}

@@ -33,6 +33,7 @@ class Reading:
     stale_since: datetime | None = None
     # Some kinds have not answered yet.
     listing: bool = False
+    stale_because: ClusterError | None = None
 
 
 @dataclass
@@ -205,4 +206,4 @@ class Monitor:
         awaited = (name for name in self._collector.remotes.hosts if name in self._fleet.nodes)
         unscanned = hosts is None or any(name not in hosts for name in awaited)
         scanning = not stale and (listing or unread or unscanned)
-        return Reading(self._fleet, scanning, stale, listing)
+        return Reading(self._fleet, scanning, stale, listing, self._mirror.last_error if stale else None)

@@ -116,6 +116,11 @@ class NodeView:
         return pod_state.gpu_amounts(self.node.status.allocatable)
 
     @cached_property
+    def gpu_total(self) -> int:
+        """By the PCI bus, where the kubelet has never been told of any."""
+        return sum(self.capacity.values()) or len(self.driver.pci_gpus or ())
+
+    @cached_property
     def used(self) -> Counter[str]:
         return sum((pod_state.gpu_requests(pod) for pod in self.gpu_pods if not pod.finished), Counter())
 

@@ -29,13 +29,17 @@ def holders(view: NodeView) -> list[str]:
 
 def obstacle(pod: Pod, view: NodeView, unwell: bool) -> Obstacle:
     wanted = gpu_requests(pod)
+    unmet = unmet_selectors(pod.spec, view.node)
     if unwell:
+        # A repair may bring back the stack's own labels, but no others.
+        unmet = [each for each in unmet if "nvidia.com/" not in each and "feature.node." not in each]
+    if unwell and not unmet:
         # Repaired, it may offer anything, but no more of a kind than it has.
         most = max(view.capacity.get("nvidia.com/gpu", 0), len(view.driver.pci_gpus or ()))
         if not 0 < most < wanted["nvidia.com/gpu"]:
             return Obstacle("unwell", "does not offer its GPUs as it should")
         return Obstacle("too small", f"has only {most} nvidia.com/gpu")
-    if unmet := unmet_selectors(pod.spec, view.node):
+    if unmet:
         return Obstacle("not selected", f"lacks {some(unmet)}, which the pod selects")
     if any(view.allocatable.get(name, 0) < amount for name, amount in wanted.items()):
         offered = some([f"{amount} {name}" for name, amount in view.allocatable.items() if amount])

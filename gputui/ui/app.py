@@ -14,6 +14,7 @@ from itertools import count
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.events import Event, Key
 
 from gputui.ui import commands
 from gputui.ui.clipboard import Clipboard
@@ -22,6 +23,7 @@ from gputui.ui.routes import Routes, import_screens
 from gputui.ui.screens.base import LiveScreen
 from gputui.ui.screens.fleet import FleetScreen
 from gputui.ui.terminal.app import TerminalApp
+from gputui.ui.widgets.field import Field
 
 if TYPE_CHECKING:
     from gputui.repair.plan import Request
@@ -99,6 +101,13 @@ class GputuiApp(TerminalApp):
             for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, partial(self._signalled, asyncio.get_running_loop()))
 
+    async def on_event(self, event: Event) -> None:
+        """Over a slow link, the key after Enter arrives with it, and must not land in the field."""
+        if isinstance(event, Key) and event.key == "enter" and isinstance(field := self.focused, Field):
+            await field.submit_in_turn()
+        else:
+            await super().on_event(event)
+
     def on_unmount(self) -> None:
         self.link.stop()
 
@@ -148,6 +157,7 @@ class GputuiApp(TerminalApp):
         origin = self._origin or self.link.live
         if self.repair or origin is None:
             return
+        gc.unfreeze()  # What was read of the old cluster becomes garbage.
         self._closing_links.append(self.link.close())
         self._origin, self.link = origin, Link(partial(origin.switched, name), self._link_changed, name)
         self.link.start()

@@ -28,7 +28,9 @@ def test_every_fault_is_found_with_one_list_of_each_kind_and_no_request_for_a_he
     assert "5 of 5" in done.stdout
     events = map(json.loads, lab.read(AUDIT_LOG).splitlines())
     asked = [each for each in events if each["user"]["username"] == "counted"]
-    lists = [each["objectRef"]["resource"] for each in asked if each["verb"] == "list"]
+    lists = [
+        each["objectRef"]["resource"] for each in asked if each["verb"] == "list" and "name" not in each["objectRef"]
+    ]
     # Once for the command, and once for the app.
     assert (len(set(lists)), len(lists)) == (7, 14)
     about = {int(each["objectRef"]["name"].split("-")[-2]) for each in asked if each["verb"] == "get"}

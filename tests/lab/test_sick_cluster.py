@@ -45,6 +45,29 @@ def test_the_app_says_stale_while_the_api_server_is_away_and_then_catches_up(lab
         app.wait_for("1/2 GPUs")
 
 
+def test_the_app_says_stale_while_etcd_hangs_although_its_watches_go_on(lab):
+    scenarios.healthy(lab)
+    etcd = lab.run(["pgrep", "--exact", "etcd"], check=True).stdout.strip()
+    with terminal(lab, ["gputui"]) as app:
+        app.wait_for("Nothing is broken")
+
+        lab.run(["kill", "-STOP", etcd], check=True)
+        try:
+            assert "Nothing is broken" not in app.wait_for("may no longer be true")
+        finally:
+            lab.run(["kill", "-CONT", etcd], check=True)
+        app.wait_for("● live")
+
+
+def test_the_app_names_a_missing_right_to_watch(lab):
+    scenarios.healthy(lab)
+    lab.kubectl("create", "clusterrole", "lister", "--verb=get,list", "--resource=*.*")
+    lab.kubectl("create", "clusterrolebinding", "lister", "--clusterrole=lister", "--user=guest")
+
+    with terminal(lab, ["gputui", "--kubeconfig", lab.guest_kubeconfig]) as app:
+        assert "STALE" in app.wait_for("Ask for get, list and watch, as")
+
+
 def test_a_run_waits_out_an_api_restart_or_stops_where_it_can_be_resumed(lab):
     scenarios.discovery_fails(lab)
     original = plugin_spec(lab)

@@ -35,6 +35,9 @@ def _all_clear(latest: Latest) -> Text:
         return mark("waiting", f"Scanning: still reading the {awaited}. It is too early to call anything healthy.")
     if diagnosis.problems:
         return text("No finding matches the filter. Press esc to see them all.", "dim")
+    if (refusal := reading.stale_because) and refusal.status == 403:
+        how = "Ask for get, list and watch, as in the gputui-view role."
+        return mark("broken", f"What is shown may no longer be true: {refusal}\n  {how}")
     if reading.stale_since:
         return mark("broken", f"{_STALE}\n  gputui keeps trying. Check the network and your credentials.")
     if not latest.conclusive:

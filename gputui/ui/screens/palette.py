@@ -83,4 +83,4 @@ class Palette(ModalScreen[None]):
     def choose(self) -> None:
         if self.is_active and (command := self._list.selected):
             self.app.pop_screen()
-            self.app.call_later(command.run)
+            self.app.call_next(command.run)

@@ -122,6 +122,8 @@ class PlanScreen(DocumentScreen):
         if preview and self._name_field.display:
             self._name_field.placeholder = plain(preview.passphrase[1])
             self._hint.show(right=text(f"To approve, type {preview.passphrase[0]}:", "yellow"))
+        elif preview and preview.blockers and self.live.read_only:
+            self._hint.show(right=text("Read-only: press y to copy the preview.", "dim"))
         elif preview and preview.blockers:
             self._hint.show(right=text("Mend that and press ctrl+r, or go back and choose another remedy.", "dim"))
         else:

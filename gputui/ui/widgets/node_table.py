@@ -73,7 +73,7 @@ class NodeTable(LiveTable["Verdict"]):
 
     def cells(self, item: Verdict, headings: tuple[str, ...]) -> Row:
         view, wide = item.view, headings is _WIDE
-        offered = f"{sum(view.allocatable.values())}/{sum(view.capacity.values())}" if view.in_cluster else "?"
+        offered = f"{sum(view.allocatable.values())}/{view.gpu_total}" if view.in_cluster else "?"
         return (
             text(f"● {view.name}", "bold cyan") if view.name in self._marked else text(view.name),
             self._state(item, wide),
