@@ -90,6 +90,9 @@ class Mirror:
         else:
             self._put(known, news.item.full_name, news.item)
 
+    def forget(self) -> None:
+        self._objects, self.lists, self.index = {}, {}, Index()
+
     def catch_up(self) -> None:
         changed = set()
         for _ in range(len(self._news)):

@@ -114,6 +114,9 @@ class Monitor:
             if "Node" in self._mirror.lists:
                 self._nodes_shown.set()
             self._changed.wait(_LOG_AGE[True] if self._focus else 10)
+        # Its threads live on until their watches end, and must not keep a whole cluster in memory.
+        self._mirror.forget()
+        self._fleet, self._wanted, self._publish = None, {}, lambda _: None
 
     def stop(self) -> None:
         for event in (self._stopped, self._changed, self._host_due):
@@ -161,8 +164,7 @@ class Monitor:
         collector = self._collector
         while self._host_due.wait() and not self._stopped.is_set():
             self._host_due.clear()
-            assert self._fleet
-            if due := self._due_hosts(fleet := self._fleet):
+            if (fleet := self._fleet) and (due := self._due_hosts(fleet)):
                 self._scanned |= {name: (state, collector.clock.monotonic()) for name, state in due.items()}
                 known, reached = (self._hosts or {}).items(), collector.remotes.hosts
                 kept = {name: seen for name, seen in known if name in reached or "" not in due}

@@ -37,7 +37,10 @@ _YOUNG_OBJECTS = 5000
 def _settle() -> None:
     """After the first scan. Drawing makes garbage, and a key must not wait while all that was loaded is searched."""
     import_screens()
-    if gc.get_threshold()[0] > _YOUNG_OBJECTS:  # As the command sets it for its start.
+    if gc.get_threshold()[0] == _YOUNG_OBJECTS:  # What was read of the context before is garbage now.
+        gc.unfreeze()
+        gc.collect()
+    if gc.get_threshold()[0] >= _YOUNG_OBJECTS:  # Only where the command has tuned it, and so not in tests.
         gc.freeze()
         gc.set_threshold(_YOUNG_OBJECTS)
 
@@ -78,7 +81,7 @@ class GputuiApp(TerminalApp):
         # The session that gputui began with. It knows the way back from a context that could not be opened.
         self._origin: Session | None = None
         self._closing_links: list[threading.Thread] = []
-        self._screens_imported = False
+        self._settled = False
 
     @property
     def top(self) -> LiveScreen | None:
@@ -149,15 +152,15 @@ class GputuiApp(TerminalApp):
     def _take_latest(self) -> None:
         if self.link.take_latest() and self.top:
             self.top.redraw()
-        if self.link.reading and not self.link.reading.scanning and not self._screens_imported:
-            self._screens_imported = True
+        if self.link.reading and not self.link.reading.scanning and not self._settled:
+            self._settled = True
             threading.Thread(target=_settle, daemon=True).start()
 
     async def switch_context(self, name: str) -> None:
         origin = self._origin or self.link.live
         if self.repair or origin is None:
             return
-        gc.unfreeze()  # What was read of the old cluster becomes garbage.
+        self._settled = False
         self._closing_links.append(self.link.close())
         self._origin, self.link = origin, Link(partial(origin.switched, name), self._link_changed, name)
         self.link.start()

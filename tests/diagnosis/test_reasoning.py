@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from benchmarks.objects import waiting_pod
 from gputui.repair.assessment import assess
 from gputui.sources.recorded.capture import from_capture
 from gputui.stack.fleet import Fleet
@@ -53,6 +54,15 @@ def test_a_boot_is_in_progress_until_it_is_overdue():
     (finding,) = diagnose(capture).diagnosis.problems
     assert (finding.cause, finding.nodes) == ("unexplained", ("sin-gpu-22",))
     assert "driver" in finding.summary
+
+
+@pytest.mark.parametrize(("label", "own_mistake"), [("pool", True), ("nvidia.com/gpu.product", False)])
+def test_a_broken_node_explains_a_waiting_pod_only_if_its_repair_could_help(label, own_mistake):
+    capture, pod = load("core/unhealthy-after-xid-79"), waiting_pod(0)
+    pod["spec"]["nodeSelector"] = {label: "h1000"}
+    capture["objects"].append(pod)
+
+    assert causes(capture) == ["gpu-fell-off-bus", *["request-cannot-fit"] * own_mistake]
 
 
 def test_two_independent_faults_on_one_node_are_two_findings():
