@@ -35,8 +35,7 @@ def _meanwhile(work, *arguments):
     assert process.exitcode == 0
 
 
-def _beside(what, ours, theirs, runs=RUNS):
-    mine, peer = median(ours, theirs, runs=runs)
+def _beside(what, mine, peer):
     row(what, mine, peer, f"{mine.seconds / peer.seconds:.2f}×")
 
 
@@ -49,11 +48,11 @@ def every_fault_is_found(nodes):
 
 
 def launches(nodes, runs=RUNS):
-    k9s = partial(until_shown, K9S, A_NODE)
-    _beside("Launch to the node table", partial(until_shown, ["gputui"], A_NODE), k9s, runs)
-    _beside("Launch to the first finding", partial(until_shown, ["gputui"], "|".join(cluster.FAULTS)), k9s, runs)
-    report("Launch to the end of the scan", partial(until_shown, ["gputui"], LIVE), runs)
-    _beside("`diagnose`", partial(to_the_end, DIAGNOSE), partial(to_the_end, KUBECTL), runs)
+    ours = (partial(until_shown, ["gputui"], shown) for shown in (A_NODE, "|".join(cluster.FAULTS)))
+    table, finding, k9s = median(*ours, partial(until_shown, K9S, A_NODE), runs=runs)
+    _beside("Launch to the node table", table, k9s)
+    _beside("Launch to the first finding", finding, k9s)
+    _beside("`diagnose`", *median(partial(to_the_end, DIAGNOSE), partial(to_the_end, KUBECTL), runs=runs))
 
 
 def _offered(nodes):

@@ -118,7 +118,6 @@ class App:
 
 
 def until_shown(argv, pattern, linger=1):
-    time.sleep(1)  # The server may still be busy with the program before.
     with App(*argv) as app:
         seconds = app.until(pattern, app.started)
         app.idle(linger)
@@ -127,7 +126,12 @@ def until_shown(argv, pattern, linger=1):
 
 def median(*measures, runs=RUNS):
     """They take turns, so that a busy minute falls on all alike."""
-    rounds = [[measure() for measure in measures] for _ in range(runs)]
+
+    def rested(measure):
+        time.sleep(1)  # The server may still be busy with the program before.
+        return measure()
+
+    rounds = [list(map(rested, measures)) for _ in range(runs)]
     return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 
 
