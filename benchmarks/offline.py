@@ -1,7 +1,6 @@
 """Times what needs no cluster, with gputui installed from a wheel outside the checkout."""
 
 import json
-import os
 import random
 import subprocess
 import sys
@@ -37,7 +36,6 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         gputui, log = install(folder), folder / "long.log"
-        os.chdir(folder)
         write_log(log, 100)
         found = subprocess.run([gputui, "diagnose", "--from", log, "-o", "json"], capture_output=True, check=False)
         assert [each["cause"] for each in json.loads(found.stdout)["findings"]] == ["gpu-fell-off-bus"]
