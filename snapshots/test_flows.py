@@ -136,9 +136,14 @@ def test_fleet_preview(flow):
     flow("bad-image", *REACHED, ["f"], "goes first, alone", ["plus"], "2 at a time")
 
 
+def canary_is_seen_to_mend(app):
+    """Until its host has been read again, it has a finding of its own."""
+    return "in-progress" in app.link.assessment.diagnosis.nodes.values()
+
+
 def test_fleet_progress(flow, held_clock):
     script = (*REACHED, ["f"], "goes first", ["tab", "enter"], "plugin: Pending", ["p"], "Pausing once")
-    flow("bad-image", *script, clock=held_clock)
+    flow("bad-image", *script, canary_is_seen_to_mend, clock=held_clock)
 
 
 def test_fleet_fixed(flow):

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import suppress
+from functools import partial
 
 from gputui.ui.app import GputuiApp
 
@@ -45,9 +46,12 @@ async def until(pilot, *texts, scanned=True):
 
 
 async def play(pilot, *script):
-    """The script alternates between texts to wait for and lists of keys."""
+    """The script alternates between texts or states of the app to wait for, and lists of keys."""
     for entry in script:
-        await (pilot.press(*entry) if isinstance(entry, list) else until(pilot, entry))
+        if callable(entry):
+            await wait_for(pilot, partial(entry, pilot.app), entry.__name__)
+        else:
+            await (pilot.press(*entry) if isinstance(entry, list) else until(pilot, entry))
 
 
 def app_on(session, setup=None, **environment):
