@@ -20,7 +20,7 @@ from tests.lab.layout import REPO
 K9S = ("k9s", "--splashless", "-c", "nodes")
 KUBECTL = ("kubectl", "get", "pods", "-A")
 DIAGNOSE = ("gputui", "diagnose")
-A_NODE, LIVE = "node-0000", "● live"
+A_NODE, A_FINDING, LIVE = "node-0000", "|".join(cluster.FAULTS), "● live"
 CHANGES_A_SECOND = 50
 _STORED_RUN = REPO / "tests/repair/journals/version-1/runs/20270102-030000"
 
@@ -48,11 +48,18 @@ def every_fault_is_found(nodes):
 
 
 def launches(nodes, runs=RUNS):
-    ours = (partial(until_shown, ["gputui"], shown) for shown in (A_NODE, "|".join(cluster.FAULTS)))
+    ours = (partial(until_shown, ["gputui"], shown) for shown in (A_NODE, A_FINDING))
     table, finding, k9s = median(*ours, partial(until_shown, K9S, A_NODE), runs=runs)
     _beside("Launch to the node table", table, k9s)
     _beside("Launch to the first finding", finding, k9s)
     _beside("`diagnose`", *median(partial(to_the_end, DIAGNOSE), partial(to_the_end, KUBECTL), runs=runs))
+
+
+def alone(nodes):
+    """At this size, k9s, kubectl and the server that answers them do not fit into 24 GB together."""
+    report("Launch to the node table", partial(until_shown, ["gputui"], A_NODE), runs=3)
+    report("Launch to the first finding", partial(until_shown, ["gputui"], A_FINDING), runs=3)
+    report("`diagnose`", partial(to_the_end, DIAGNOSE), runs=3)
 
 
 def _offered(nodes):
@@ -178,7 +185,7 @@ SIZES = {
         *(every_fault_is_found, launches, at_rest, under_churn, keys, traffic),
         *(far_away, an_hour_of_churn, other_commands),
     ),
-    5000: (every_fault_is_found, partial(launches, runs=3)),
+    5000: (every_fault_is_found, alone),
 }
 
 
@@ -190,5 +197,5 @@ def run(sizes):
             print(f"\n{nodes} nodes\n", flush=True)
         time.sleep(nodes / 100)  # The server is still collecting its garbage.
         for section in SIZES[nodes]:
-            print(f"{getattr(section, 'func', section).__name__.replace('_', ' ')}:")
+            print(f"{section.__name__.replace('_', ' ')}:")
             section(nodes)
