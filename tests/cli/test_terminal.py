@@ -110,9 +110,12 @@ def test_an_error_says_what_to_do(connected, arguments, hint):
     assert hint in gputui(*arguments, status=2)
 
 
-def test_suggested_commands_lead_to_the_same_cluster_by_the_same_way(connected):
+def test_suggested_commands_lead_to_the_same_cluster_by_the_same_way(connected, tmp_path, monkeypatch):
     where = ("--node", "gpu-3", "--via", "pod", "--context", "prod eu")
     connected("stale-cdi")
+    # It names the context, and no server.
+    (kubeconfig := tmp_path / "kubeconfig").write_text("contexts: [{name: prod eu, context: {cluster: absent}}]")
+    monkeypatch.setenv("KUBECONFIG", str(kubeconfig))
 
     assert "gputui fix regenerate-cdi --node gpu-3 --via pod --context 'prod eu'" in gputui(
         "diagnose", *where, status=1
