@@ -33,7 +33,7 @@ class Watcher(Protocol):
 
     def focus(self, node: str | None) -> None: ...
 
-    def refresh(self) -> None: ...
+    def refresh(self) -> int: ...
 
 
 class Viewer:
@@ -154,8 +154,9 @@ class _Still:
     def focus(self, node: str | None) -> None:
         """All that there is has been read."""
 
-    def refresh(self) -> None:
+    def refresh(self) -> int:
         """A recording does not change."""
+        return 0
 
 
 class Recording(Viewer):

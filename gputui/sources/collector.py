@@ -1,11 +1,10 @@
 """Gathers evidence from a cluster, the local host and the remote ones that were asked for."""
 
 from collections.abc import Collection, Iterable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import msgspec
-from msgspec.structs import replace
 
 from gputui.errors import GputuiError
 from gputui.evidence.host import HostEvidence
@@ -93,8 +92,11 @@ class Collector:
             how = "Log in as root, or as a user whom sudo lets run anything."
             yield Gap(f"the {partly} of {some(as_user)}", "not root there", how)
 
-    def assemble(self, lists: Lists, logs: Logs, hosts: Hosts) -> Evidence:
+    def assemble(self, lists: Lists, logs: Logs, hosts: Hosts, referred: Iterable[Object] = ()) -> Evidence:
         objects = {kind: found for kind, found in lists.items() if isinstance(found, tuple)}
+        listed = frozenset(objects)
+        for item in referred:
+            objects[type(item).__name__] = (*objects.get(type(item).__name__, ()), item)
         gaps = [
             *self._no_cluster,
             *_list_gaps({kind: found for kind, found in lists.items() if isinstance(found, ClusterError)}),
@@ -103,7 +105,7 @@ class Collector:
         ]
         seen = {name: found for name, found in hosts.items() if isinstance(found, HostEvidence)}
         texts = {key: found for key, found in logs.items() if isinstance(found, str)}
-        return Evidence(self.clock.now(), self.context, objects, frozenset(objects), texts, seen, tuple(gaps))
+        return Evidence(self.clock.now(), self.context, objects, listed, texts, seen, tuple(gaps))
 
     def local_node(self, fleet: Fleet) -> Node | None:
         """With no nodes to match, any machine with a GPU counts."""
@@ -136,19 +138,12 @@ class Collector:
             scans = {node.name: pool.submit(scan, node, host) for node, host in targets}
         return {name: each.result() for name, each in scans.items()}
 
-    def _fetch(self, ref: Ref) -> Object | None:
+    def fetch(self, ref: Ref) -> Object | None:
         """It only adds detail, so one that cannot be read is no gap."""
         with suppress(ClusterError, msgspec.ValidationError):
             if self.cluster and (item := self.cluster.get(ref)):
                 return msgspec.convert(item, REFERRED_KINDS[ref.kind])
         return None
-
-    def _referred(self, fleet: Fleet, focus: Collection[str], pool: Executor) -> dict[str, tuple[Object, ...]]:
-        views = (view for view in fleet.nodes.values() if view.name in focus or not view.offers_all_gpus)
-        found: dict[str, tuple[Object, ...]] = {}
-        for item in filter(None, pool.map(self._fetch, {ref for view in views for ref in referred_objects(view)})):
-            found[type(item).__name__] = (*found.get(type(item).__name__, ()), item)
-        return found
 
     def observe(self, focus: Collection[str] = (), only: str | None = None, exact: bool = True) -> Fleet:
         """One fresh look. Nodes in `focus` get their logs and hosts read; `only` leaves all other nodes out.
@@ -169,12 +164,12 @@ class Collector:
             evidence = self.assemble(lists, {}, {})
             fleet = Fleet(evidence, index=(index := Index.of(evidence)))
             hosts = pool.submit(self.scan_hosts, fleet, focus)
-            objects = evidence.objects | self._referred(fleet, focus, pool)
-            fleet = Fleet(replace(evidence, objects=objects), fleet, index)
+            notable = (view for view in fleet.nodes.values() if view.name in focus or not view.offers_all_gpus)
+            referred = pool.map(self.fetch, {ref for view in notable for ref in referred_objects(view)})
             reading = {
                 key: pool.submit(self.read_log, key)
                 for name, view in fleet.gpu_nodes.items()
                 for key in wanted_logs(view, name in focus)
             }
-            evidence = self.assemble(lists, {key: log.result() for key, log in reading.items()}, hosts.result())
-            return Fleet(replace(evidence, objects=objects), fleet, index)
+            logs = {key: log.result() for key, log in reading.items()}
+            return Fleet(self.assemble(lists, logs, hosts.result(), filter(None, referred)), fleet, index)

@@ -5,22 +5,17 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from queue import SimpleQueue
 
 from gputui.evidence.objects import OBSERVED_KINDS, Node
-from gputui.evidence.snapshot import LogKey
 from gputui.sources.cluster import ClusterError
-from gputui.sources.collector import LOG_READERS, Collector, Hosts, Logs
+from gputui.sources.collector import LOG_READERS, Collector, Hosts
+from gputui.sources.details import AGE_IN_VIEW, Details
 from gputui.sources.mirror import Mirror
-from gputui.stack.attention import wanted_logs
 from gputui.stack.fleet import Fleet
 from gputui.stack.node import NodeView
 
 # By whether it is this host or the one in view. A change that the cluster shows has it read at once.
 _HOST_AGE = {True: 20.0, False: 120.0}
-_LOG_AGE = {True: 3.0, False: 30.0}
-# Out of view, a log that says nothing new is read ever more rarely, down to once in this many ages.
-_RAREST = 16
 _GATHER_S = 0.33
 
 
@@ -34,16 +29,8 @@ class Reading:
     # Some kinds have not answered yet.
     listing: bool = False
     stale_because: ClusterError | None = None
-
-
-@dataclass
-class _Log:
-    # What the pod and node looked like when it was asked for; another state means another log.
-    state: object
-    asked: float
-    text: str | ClusterError | None = None
-    pending: bool = True
-    rarity: int = 1
+    # How many of the refreshes that were asked for are done.
+    refreshes: int = 0
 
 
 def _outward_state(view: NodeView | None) -> object:
@@ -52,14 +39,6 @@ def _outward_state(view: NodeView | None) -> object:
         return None
     pods = [(pod.metadata.uid, pod.ready) for pods in view.stack_pods.values() for pod in pods]
     return view.allocatable, view.ready, pods
-
-
-def _log_states(view: NodeView, focused: bool) -> dict[LogKey, object]:
-    states: dict[LogKey, object] = {}
-    for key in wanted_logs(view, focused):
-        pod = next(p for p in view.pods if (p.metadata.namespace, p.name) == key[:2])
-        states[key] = (pod.metadata.uid, [each.restart_count for each in pod.statuses], view.allocatable)
-    return states
 
 
 class Monitor:
@@ -73,9 +52,8 @@ class Monitor:
         self._host_due = threading.Event()
         self._nodes_shown = threading.Event()
         self._mirror = Mirror(collector, self._changed, self._stopped)
-        self._wanted: dict[str, tuple[NodeView, bool, dict[LogKey, object]]] = {}
-        self._logs: dict[LogKey, _Log] = {}
-        self._log_requests: SimpleQueue[tuple[LogKey, _Log] | None] = SimpleQueue()
+        self._details = Details(collector, self._changed.set)
+        self._refreshes = self._host_refreshes = 0
         self._hosts: Hosts | None = None
         self._fleet: Fleet | None = None
         # For each host, with "" for the local one: what the cluster showed of it when it was read, and the time.
@@ -96,7 +74,7 @@ class Monitor:
 
         jobs = [
             *((self._follow, kind) for kind in self._kinds),
-            *[(self._read_logs,)] * LOG_READERS,
+            *[(self._details.serve,)] * LOG_READERS,
             (self._scan_hosts,),
         ]
         for job in jobs:
@@ -113,41 +91,33 @@ class Monitor:
             self._stopped.wait(0.01 if starting else min(0.02 + 100 * (time.thread_time() - began), _GATHER_S))
             if "Node" in self._mirror.lists:
                 self._nodes_shown.set()
-            self._changed.wait(_LOG_AGE[True] if self._focus else 10)
+            self._changed.wait(AGE_IN_VIEW if self._focus else 10)
         # Its threads live on until their watches end, and must not keep a whole cluster in memory.
         self._mirror.forget()
-        self._fleet, self._wanted, self._publish = None, {}, lambda _: None
+        self._details.forget()
+        self._fleet, self._publish = None, lambda _: None
 
     def stop(self) -> None:
         for event in (self._stopped, self._changed, self._host_due):
             event.set()
-        for _ in range(LOG_READERS):
-            self._log_requests.put(None)
+        self._details.stop()
 
     def focus(self, node: str | None) -> None:
         self._focus = node
         # The screen that has just opened is drawn first.
         threading.Timer(0.08, self._changed.set).start()
 
-    def refresh(self) -> None:
-        for log in list(self._logs.values()):
-            log.asked = float("-inf")
-        self._scanned = {}
+    def refresh(self) -> int:
+        """Has hosts and logs read again. They have been once a reading's `refreshes` reaches the answer."""
+        self._refreshes += 1
         self._changed.set()
+        return self._refreshes
 
     def _follow(self, kind: str) -> None:
         if kind == "Pod":
             # Decoding them would take half the interpreter from drawing the node table.
             self._nodes_shown.wait(0.3)
         self._mirror.follow(kind)
-
-    def _read_logs(self) -> None:
-        while request := self._log_requests.get():
-            key, log = request
-            text = self._collector.read_log(key)
-            log.rarity = min(2 * log.rarity, _RAREST) if str(text) == str(log.text) else 1
-            log.text, log.pending = text, False
-            self._changed.set()
 
     def _due_hosts(self, fleet: Fleet) -> dict[str, object]:
         local = self._collector.host.identity.among(fleet.evidence.all(Node))
@@ -164,48 +134,29 @@ class Monitor:
         collector = self._collector
         while self._host_due.wait() and not self._stopped.is_set():
             self._host_due.clear()
+            if (refreshes := self._refreshes) > self._host_refreshes:
+                self._scanned = {}
             if (fleet := self._fleet) and (due := self._due_hosts(fleet)):
                 self._scanned |= {name: (state, collector.clock.monotonic()) for name, state in due.items()}
                 known, reached = (self._hosts or {}).items(), collector.remotes.hosts
                 kept = {name: seen for name, seen in known if name in reached or "" not in due}
                 self._hosts = kept | collector.scan_hosts(fleet, due, local="" in due)
+                self._host_refreshes = refreshes
                 self._changed.set()
-
-    def _current_log(self, key: LogKey, state: object, focused: bool) -> _Log:
-        now, log = self._collector.clock.monotonic(), self._logs.get(key)
-        if log is None or log.state != state:
-            log = _Log(state, now)
-            self._log_requests.put((key, log))
-        elif not log.pending and now - log.asked > _LOG_AGE[focused] * (1 if focused else log.rarity):
-            log.asked, log.pending = now, True
-            self._log_requests.put((key, log))
-        return log
-
-    def _request_logs(self, fleet: Fleet) -> None:
-        earlier, self._wanted, focus = self._wanted, {}, self._focus
-        logs: dict[LogKey, _Log] = {}
-        for name, view in fleet.gpu_nodes.items():
-            wanted, focused = earlier.get(name), name == focus
-            if not wanted or wanted[0] is not view or wanted[1] != focused:
-                wanted = (view, focused, _log_states(view, focused))
-            self._wanted[name] = wanted
-            if wanted[2]:
-                logs |= {key: self._current_log(key, state, focused) for key, state in wanted[2].items()}
-        self._logs = logs
 
     def _reading(self) -> Reading:
         self._mirror.catch_up()
         lists, stale = self._mirror.lists, self._mirror.stale_since
-        logs: Logs = {key: log.text for key, log in self._logs.items() if log.text is not None}
-        hosts = self._hosts
-        self._fleet = Fleet(self._collector.assemble(lists, logs, hosts or {}), self._fleet, self._mirror.index)
+        host_refreshes, hosts, known = self._host_refreshes, self._hosts, self._details.known()
+        evidence = self._collector.assemble(lists, known.logs, hosts or {}, known.referred)
+        self._fleet = Fleet(evidence, self._fleet, self._mirror.index)
         listing = len(lists) < len(self._kinds)
         if not listing:
             self._host_due.set()
             if not stale:
-                self._request_logs(self._fleet)
-        unread = any(key not in logs or log.text is None for key, log in self._logs.items())
+                self._details.want(self._fleet, self._focus, self._refreshes)
         awaited = (name for name in self._collector.remotes.hosts if name in self._fleet.nodes)
         unscanned = hosts is None or any(name not in hosts for name in awaited)
-        scanning = not stale and (listing or unread or unscanned)
-        return Reading(self._fleet, scanning, stale, listing, self._mirror.last_error if stale else None)
+        scanning = not stale and (listing or unscanned or self._details.awaited_beyond(known))
+        because = self._mirror.last_error if stale else None
+        return Reading(self._fleet, scanning, stale, listing, because, min([host_refreshes, *known.refreshes.values()]))

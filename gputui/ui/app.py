@@ -192,6 +192,8 @@ class GputuiApp(TerminalApp):
 
     def action_refresh(self) -> None:
         self.link.refresh()
+        if self.top:
+            self.top.redraw()
         self.screen.refresh()
 
     def action_reach(self) -> None:

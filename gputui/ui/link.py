@@ -40,6 +40,7 @@ class Link:
         self._arrived: Latest | None = None
         self._monitor: Watcher | None = None
         self._focus: str | None = None
+        self._refreshes = 0
         self._stopped = False
         self._lock = threading.Lock()
 
@@ -119,7 +120,11 @@ class Link:
 
     def refresh(self) -> None:
         if self._monitor:
-            self._monitor.refresh()
+            self._refreshes = self._monitor.refresh()
+
+    @property
+    def is_refreshing(self) -> bool:
+        return bool(self.reading and self.reading.refreshes < self._refreshes)
 
     def run_ended(self) -> None:
         def remind() -> None:

@@ -1,4 +1,6 @@
-"""The app when a run cannot start, or an earlier one was cut off."""
+"""The app when a run cannot start, an earlier one was cut off, or the cluster is slow."""
+
+import threading
 
 from gputui.errors import Blocked
 from tests.faults.wrecks import leftovers, wrecks_of
@@ -35,3 +37,15 @@ async def test_an_interrupted_run_is_offered_at_the_next_start(demo, tmp_path):
         await until(pilot, "FIXED")
 
     assert (killed.causes(), leftovers(killed)) == ([], [])
+
+
+async def test_a_refresh_shows_until_the_slowest_log_is_in(demo, monkeypatch):
+    world, answers = demo("xid"), threading.Event()
+    read = world.cluster.log
+    async with app_for(world).run_test() as pilot:
+        await until(pilot, "quarantine-node", "● live")
+        monkeypatch.setattr(world.cluster, "log", lambda key: answers.wait(30) and read(key))
+        await pilot.press("ctrl+r")
+        await until(pilot, "refreshing", "quarantine-node", scanned=False)
+        answers.set()
+        await until(pilot, "● live")

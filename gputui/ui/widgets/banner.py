@@ -19,6 +19,8 @@ def _freshness(link: Link) -> Text:
         return mark("waiting", "scanning")
     if reading.stale_since:
         return mark("broken", f"STALE since {reading.stale_since:%H:%M:%S}")
+    if link.is_refreshing:
+        return mark("waiting", "refreshing")
     listed = reading.fleet.evidence.listed
     if not listed:
         return mark("broken", "no cluster")
