@@ -1,6 +1,7 @@
 """Drives the app by keys, and waits for what it shows."""
 
 import asyncio
+import re
 import time
 from contextlib import suppress
 from functools import partial
@@ -39,7 +40,7 @@ async def until(pilot, *texts, scanned=True):
 
     def showing():
         shown = screen_text(pilot.app)
-        complete = not scanned or "scanning" not in shown.partition("\n")[0]
+        complete = not scanned or not re.search("scanning|refreshing", shown.partition("\n")[0])
         return shown if complete and all(text in shown for text in texts) else None
 
     return await wait_for(pilot, showing, texts)
