@@ -153,14 +153,16 @@ class Execution:
         for index, step in todo:
             if not isinstance(step, SmokeTest):
                 self._perform(index, step)
+        rollout = Rollout(self, plan)
         if plan.undoing:
+            if rollout.reaches_others:
+                self._stage("Watch the other nodes", rollout.watch_rollback)
             conflicts = tuple(dict.fromkeys([*plan.conflicts, *self._pass.conflicts]))
-            return "partly rolled back" if conflicts else "rolled back", conflicts
+            return "partly rolled back" if conflicts else "rolled back", (*conflicts, *rollout.after_rollback)
         self._stage("Verify", lambda: verification.prove(self, plan))
         for index, step in todo:
             if isinstance(step, SmokeTest):
                 self._perform(index, step)
-        rollout = Rollout(self, plan)
         if rollout.reaches_others:
             self._stage("Watch the other nodes", rollout.watch)
         return verification.conclude(self, plan, rollout)

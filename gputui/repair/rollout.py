@@ -14,6 +14,8 @@ from gputui.stack.fleet import Fleet
 from gputui.stack.node import NodeView
 
 _HOLDING = "every node has the change; watching that it lasts"
+# A rollback may bring back a plugin that fails, which holds up the rollout for good.
+_ROLLBACK_PATIENCE_S = 30
 
 
 def _offers(view: NodeView) -> bool:
@@ -29,10 +31,15 @@ class Rollout:
         self._reached: dict[str, NodeView] = {}
         self._broken: list[str] = []
         self._manual: list[str] = []
+        self._change = "the rollback" if plan.undoing else "the change"
+        self._patience = min(plan.timeout, _ROLLBACK_PATIENCE_S) if plan.undoing else plan.timeout
+        self._harm: list[str] = []
 
     @property
     def reaches_others(self) -> bool:
         rolls = any(isinstance(step, PatchObject) and step.ref.kind != "Node" for step in self._plan.steps)
+        if self._plan.undoing:
+            return rolls and bool(self._worked)
         return rolls or bool(self._plan.request.also_for or self._plan.request.left_out)
 
     def _count_old_pods(self, fleet: Fleet) -> None:
@@ -59,11 +66,12 @@ class Rollout:
         worked = [view for name in self._worked if (view := fleet.nodes.get(name)) and view.ready]
         for view in worked:
             if view.plugin and (failures := view.failures(view.plugin.pod)):
-                raise StepFailed(f"the change broke the plugin on {view.name}: {failures[0].text}")
+                raise StepFailed(f"{self._change} broke the plugin on {view.name}: {failures[0].text}")
         self._down = [view.name for view in worked if not _offers(view)]
         any_node = replace(self._plan, steps=(), expected_gpus=0)
         request = self._plan.request
-        asked = (view for name in (*request.also_for, *request.left_out) if (view := fleet.nodes.get(name)))
+        names = () if self._plan.undoing else (*request.also_for, *request.left_out)
+        asked = (view for name in names if (view := fleet.nodes.get(name)))
         self._broken = [view.name for view in asked if proofs.gpus_back(view, any_node)]
         self._unrepaired = [name for name in self._broken if name in request.also_for]
         return self._old + len(self._down) + len(self._unrepaired)
@@ -81,7 +89,7 @@ class Rollout:
                 least, since = left, now
                 return None
             steady_for = min(world.steady_for, self._plan.timeout) if len(self._reached) > 1 else 0
-            if now - since >= (self._plan.timeout if left else steady_for):
+            if now - since >= (self._patience if left else steady_for):
                 over = True
                 return None
             waiting = f"; waiting for {some(nodes, 3)}" if (nodes := self._down + self._unrepaired) else ""
@@ -90,7 +98,19 @@ class Rollout:
         while not over:
             self._run.wait(pending)
         if self._down:
-            raise StepFailed(f"since the change, {some(self._down)} offers no GPUs")
+            raise StepFailed(f"since {self._change}, {some(self._down)} offers no GPUs")
+
+    def watch_rollback(self) -> None:
+        """There is nothing further to go back to, so harm is only told."""
+        try:
+            self.watch()
+        except StepFailed as harm:
+            self._harm = [f"The settings are restored, but {str(harm).rstrip('.')}."]
+
+    @property
+    def after_rollback(self) -> list[str]:
+        left = [f"The rollout has {count(self._old, 'pod')} still to replace."] * bool(self._old)
+        return self._harm + left + self.remarks
 
     @property
     def shortfalls(self) -> list[str]:
@@ -101,5 +121,5 @@ class Rollout:
     def remarks(self) -> list[str]:
         lines = [f"{name} replaces a pod only when that is deleted." for name in self._manual]
         offering = sum(map(_offers, self._reached.values()))
-        reach = f"The change reached {len(self._reached)} nodes, and {offering} of them offer GPUs."
+        reach = f"{self._change.capitalize()} reached {len(self._reached)} nodes, and {offering} of them offer GPUs."
         return [reach] * (len(self._reached) > 1) + lines

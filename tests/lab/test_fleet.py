@@ -69,3 +69,8 @@ def test_a_rollout_is_watched_on_every_node_and_taken_back_when_it_breaks_one(la
         assert "there is no canary" in output and "reached 5 nodes, and 5 of them offer GPUs" in output
         assert json.dumps(lab.pods()).count("v0.17.4") == 0
         assert "pin-plugin-version" in gputui(lab, "history")
+
+        lab.kubectl("label", "--overwrite", "node", nodes[3], f"{CRASHES}=v0.17.4")
+        output = briskly(lab, "rollback", "last", "--yes", "--all-nodes", status=0)
+
+        assert f"restored, but the rollback broke the plugin on {nodes[3]}" in output and plugin_spec(lab) == original
