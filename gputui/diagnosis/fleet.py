@@ -83,7 +83,8 @@ def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[G
 
 def summarise(fleet: Fleet, verdicts: list[Verdict], general: list[Finding], library: Library) -> Diagnosis:
     findings = _grouped(verdicts)
-    findings += [f for f in general if all(f.cause != each.cause for each in findings)]
+    told = {each.cause for each in findings} - {"unexplained"}
+    findings += [f for f in general if f.cause not in told]
     findings.sort(key=lambda f: (get_args(Severity).index(f.severity), get_args(Confidence).index(f.confidence)))
     return Diagnosis(
         findings=tuple(findings),

@@ -20,9 +20,9 @@ from gputui.evidence.objects import (
 )
 from gputui.evidence.snapshot import Evidence, LogKey
 from gputui.stack.index import Index
-from gputui.stack.node import NodeView, Shared
+from gputui.stack.node import NodeView, Shared, remembered
 from gputui.stack.pods import HELPER_LABEL, asks_for_gpus, gpu_amounts
-from gputui.stack.roles import Role, role_of
+from gputui.stack.roles import Role, is_operator, role_of
 
 Result = TypeVar("Result")
 # A controller that is refused tries again at least this often.
@@ -50,6 +50,11 @@ def _shared(evidence: Evidence, index: Index) -> Shared:
         {each.full_name: each for each in evidence.all(ConfigMap)},
         {each.name: each for each in evidence.all(NVIDIADriver)},
     )
+
+
+@remembered
+def _operator_pods(view: NodeView) -> list[Pod]:
+    return [pod for pod in view.pods if is_operator(pod) and not pod.finished]
 
 
 class Fleet:
@@ -95,6 +100,11 @@ class Fleet:
     @cached_property
     def waiting_pods(self) -> list[Pod]:
         return [pod for pod in self._unscheduled if not pod.finished and asks_for_gpus(pod)]
+
+    @cached_property
+    def operator_pods(self) -> list[Pod]:
+        """Those that have a node, which often has no GPUs."""
+        return [pod for view in self.nodes.values() for pod in _operator_pods(view)] if self.shared.policy else []
 
     def running(self, daemonset: DaemonSet) -> list[NodeView]:
         """The nodes that a change to the DaemonSet reaches."""

@@ -73,6 +73,11 @@ def role_of(metadata: Metadata, spec: PodSpec) -> Role | None:
     return None
 
 
+def is_operator(pod: Pod) -> bool:
+    """The controller itself, which serves no single node and so has no role."""
+    return any(each.name == "gpu-operator" for each in pod.spec.containers)
+
+
 def main_container(spec: PodSpec) -> Container:
     """The container that does the work; a sidecar may be listed before it."""
     ours = (each for each in spec.containers if _role_of_container(each.name, each.image, each.command))

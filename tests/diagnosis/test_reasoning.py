@@ -10,6 +10,7 @@ import yaml
 from benchmarks.objects import waiting_pod
 from gputui.repair.assessment import assess
 from gputui.sources.recorded.capture import from_capture
+from gputui.sources.recorded.scrubbing import scrubbed
 from gputui.stack.fleet import Fleet
 from gputui.stack.xids import Fault, classify
 
@@ -247,3 +248,18 @@ def test_a_refused_pod_network_is_no_cause_until_the_pod_is_stuck_on_it():
     container["state"] = {"waiting": {"reason": "ContainerCreating"}}
     pod["metadata"]["creationTimestamp"] = "2026-12-12T09:18:00Z"
     assert diagnose(capture).diagnosis.nodes == {"gpu-1": "in-progress"}
+
+
+@pytest.mark.parametrize("old_pod_works", [False, True])
+def test_a_failing_operator_is_a_finding_unless_another_of_its_pods_works(old_pod_works):
+    capture = load("healthy/operator-25-10-runc-is-default")
+    (pod,) = [each for each in capture["objects"] if each["metadata"].get("labels", {}).get("app") == "gpu-operator"]
+    if old_pod_works:
+        capture["objects"].append(copy.deepcopy(pod) | {"metadata": pod["metadata"] | {"name": "old", "uid": "old"}})
+    pod["status"]["containerStatuses"][0] |= {"ready": False, "state": {"waiting": {"reason": "CrashLoopBackOff"}}}
+
+    saved = scrubbed(diagnose(capture).fleet, lambda line: False)
+
+    for assessment in (diagnose(capture), assess(Fleet(saved))):
+        found = [(each.cause, each.severity, each.evidence[0].text) for each in assessment.diagnosis.problems]
+        assert found == [("unexplained", "warning", "CrashLoopBackOff")] * (not old_pod_works)

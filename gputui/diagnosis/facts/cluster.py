@@ -87,3 +87,11 @@ def stack_refused_everywhere(situation: Situation) -> list[Clue]:
         for e in refused
         if not absent_class(e, situation.fleet.shared)
     ][:2]
+
+
+@cluster_fact
+def operator_fails(situation: Situation) -> list[Clue]:
+    """During an update, the old pod may still do the work."""
+    fleet = situation.fleet
+    failures = [fleet.nodes[pod.spec.node_name].failures(pod) for pod in fleet.operator_pods]
+    return [clue for each in failures for clue in each] if all(failures) else []

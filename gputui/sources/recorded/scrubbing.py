@@ -119,8 +119,9 @@ class _Scrubber:
 def scrubbed(fleet: Fleet, telling: Callable[[bytes], object]) -> Evidence:
     """Only what concerns GPUs. `telling` says whether a line holds a signature."""
     evidence, scrubber, views = fleet.evidence, _Scrubber(telling), fleet.gpu_nodes.values()
+    elsewhere = (pod for pod in fleet.operator_pods if pod.spec.node_name not in fleet.gpu_nodes)
     related: dict[str, list[Any]] = {
-        "Pod": [*(pod for view in views for pod in view.pods), *fleet.waiting_pods],
+        "Pod": [*(pod for view in views for pod in view.pods), *elsewhere, *fleet.waiting_pods],
         "Event": [*(event for view in views for event in view.events), *fleet.shared.refusals],
         "DaemonSet": [each for group in fleet.shared.daemonsets.values() for each in group],
     }
