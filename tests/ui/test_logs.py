@@ -46,3 +46,11 @@ async def test_a_failure_says_what_to_do_and_keeps_what_was_read(logged):
         await play(pilot, ["p"], "line 499")
         lines.clear()
         await until(pilot, "line 499", "it is not there", "trying again")
+
+
+async def test_an_empty_log_gives_the_reason_why_the_container_did_not_start(demo, monkeypatch):
+    world = demo("stale-cdi")
+    monkeypatch.setattr(world.session, "log", lambda key: "")
+    async with app_for(world).run_test(size=(400, 24)) as pilot:
+        await play(pilot, "→ regenerate-cdi", ["l"])
+        assert "libcuda.so" in await until(pilot, "The log is empty", "▶ pod ")

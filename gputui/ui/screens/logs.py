@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
+from gputui.diagnosis.matching import shown
 from gputui.errors import GputuiError
 from gputui.evidence.objects import Pod
 from gputui.evidence.snapshot import LogKey
@@ -93,11 +94,20 @@ class LogScreen(SearchableScreen):
             lambda error: self._failed(key, error),
         )
 
+    def _kubelet_says(self) -> list[LogLine]:
+        """A container that could not be started has written nothing, and the reason is in its pod's status."""
+        view = self.link.assessment.fleet.nodes.get(self.node or "") if self.link.assessment else None
+        if view is None:
+            return []
+        pods = (pod for pod in view.pods if (pod.metadata.namespace, pod.name) == self._key[:2])
+        clues = shown(clue for pod in pods for clue in view.failures(pod) + view.warnings(pod))
+        return [LogLine(" ".join(f"{clue.source}: {clue.text}".split()), "▶", "bold yellow") for clue in clues]
+
     def _arrived(self, key: LogKey, lines: list[LogLine]) -> None:
         self._reading = False
         if key == self._key and (self._log is None or (self._follows and (self._failing or lines != self._log))):
             self._log, self._failing = lines, False
-            self._view.show(lines or [LogLine("The log is empty.", style="dim")])
+            self._view.show(lines or [LogLine("The log is empty.", style="dim"), *self._kubelet_says()])
             self._tell()
 
     def _failed(self, key: LogKey, error: GputuiError) -> None:
@@ -107,8 +117,8 @@ class LogScreen(SearchableScreen):
             self._failing = True
             way = "Press p for the current run" if key.previous else "Press p for the previous run, or esc to go back"
             lines = [LogLine(" ".join(plain(f"The log could not be read: {error}").split()), "✖", "bold red")]
-            if (shown := [*(self._log or ()), *lines, LogLine(f"{way}.")]) != self._view.lines:
-                self._view.show(shown)
+            if (told := [*(self._log or ()), *lines, *self._kubelet_says(), LogLine(f"{way}.")]) != self._view.lines:
+                self._view.show(told)
             self._tell()
 
     def _tell(self) -> None:
