@@ -47,6 +47,13 @@ def runs() -> Iterable[str]:
     return ["last", *(log.id for log in History(state_folder()).runs())]
 
 
+def contexts(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from gputui.sources.kubeconfig import contexts_in
+
+    names = contexts_in(context.meta.get("gputui.kubeconfig"))
+    return [name for name in names if isinstance(name, str) and name.startswith(typed) and name.isprintable()]
+
+
 @click.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from gputui.cli import completion
+
 if TYPE_CHECKING:
     from gputui.config import Config
 
@@ -48,7 +50,13 @@ def connection(command: Command) -> Command:
     for option in (
         click.option("--debug-log", metavar="FILE", help="Log requests and commands there, without secrets.", **log),
         click.option("--read-only", is_flag=True, help="Remove every way to change anything.", **shared),
-        click.option("--context", metavar="NAME", help="The kubeconfig context to use.", **shared),
+        click.option(
+            "--context",
+            metavar="NAME",
+            help="The kubeconfig context to use.",
+            shell_complete=completion.contexts,
+            **shared,
+        ),
         click.option(
             "--kubeconfig", type=PATH, metavar="FILE", help="Instead of $KUBECONFIG or ~/.kube/config.", **shared
         ),

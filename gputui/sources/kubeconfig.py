@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,7 @@ _ADMIN_CONFIGS = (
     "/etc/rancher/rke2/rke2.yaml",
     "/var/snap/microk8s/current/credentials/client.config",
 )
-
+_UNREADABLE = (ConfigException, OSError, yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError)
 
 urllib3.disable_warnings()
 
@@ -109,28 +110,46 @@ def _open(merged: Any, chosen: str, names: tuple[str, ...]) -> Connection:
     )
 
 
-def connect(kubeconfig: str | None, context: str | None) -> Connection:
-    paths = kubeconfig or os.environ.get("KUBECONFIG") or "~/.kube/config"
-    # kubectl passes over empty files; the library refuses them.
+def _paths(kubeconfig: str | None) -> str:
+    return kubeconfig or os.environ.get("KUBECONFIG") or "~/.kube/config"
+
+
+def _merged(paths: str) -> Any:
+    """None without a file. kubectl passes over empty ones, which the library refuses."""
     files = [Path(each).expanduser() for each in paths.split(os.pathsep) if each]
-    chosen = context or ""
+    present = [str(path) for path in files if path.exists() and path.stat().st_size]
+    return KubeConfigMerger(os.pathsep.join(present)) if present else None
+
+
+def _context_names(merged: Any) -> tuple[str, ...]:
+    return tuple(node.value["name"] for node in merged.config.value["contexts"])
+
+
+def contexts_in(kubeconfig: str | None) -> tuple[str, ...]:
+    """Runs no credential plugin, and has nothing to say of a file that cannot be read."""
+    with suppress(*_UNREADABLE):
+        if merged := _merged(_paths(kubeconfig)):
+            return _context_names(merged)
+    return ()
+
+
+def connect(kubeconfig: str | None, context: str | None) -> Connection:
+    paths, chosen = _paths(kubeconfig), context or ""
     names: tuple[str, ...] | None = None
     try:
-        present = [str(path) for path in files if path.exists() and path.stat().st_size]
-        if not present:
+        if (merged := _merged(paths)) is None:
             names = ()
             here = next((path for path in _ADMIN_CONFIGS if os.access(path, os.F_OK)), None)
             raise GputuiError(f"no kubeconfig at {paths}" + (f", but this node has {here}" if here else ""))
-        merged = KubeConfigMerger(os.pathsep.join(present))
         # kubectl takes the current context from the first file that sets one, the library from the last.
         chosen = chosen or next(filter(None, (c.get("current-context") for c in merged.config_files.values())), "")
-        names = tuple(node.value["name"] for node in merged.config.value["contexts"])
+        names = _context_names(merged)
         if not chosen:
             raise GputuiError(f"{paths} sets no current context; pass --context")
         return _open(merged, chosen, names)
     except GputuiError as error:
         raise Unusable(str(error), chosen, names) from None
-    except (ConfigException, OSError, yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError) as error:
+    except _UNREADABLE as error:
         # A YAML error quotes the line, which may hold a key.
         why = "it is not valid YAML" if isinstance(error, yaml.YAMLError) else str(error)
         raise Unusable(f"cannot use the kubeconfig {paths}: {why}", chosen, names) from None

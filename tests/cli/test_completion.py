@@ -1,5 +1,7 @@
 """The words that Tab offers. tests/install/ presses it in the real shells."""
 
+import json
+
 import pytest
 from click.shell_completion import ShellComplete
 
@@ -31,6 +33,16 @@ def test_runs_come_from_the_journal(connected):
     gputui("fix", "--node", "gpu-3", "--yes")
 
     assert offered("rollback ") == ["last", world.session.journal.find("last").id]
+
+
+def test_contexts_come_from_the_kubeconfig_that_is_named(tmp_path):
+    names = ("prod-eu", "prod-us", "staging")
+    contexts = [{"name": name, "context": {"cluster": "none"}} for name in names]
+    (good := tmp_path / "good").write_text(json.dumps({"contexts": contexts, "clusters": [], "users": []}))
+    (bad := tmp_path / "bad").write_text("contexts: [")
+
+    assert offered(f"--kubeconfig {good} diagnose --context prod") == ["prod-eu", "prod-us"]
+    assert offered(f"diagnose --kubeconfig {bad} --context ") == []
 
 
 def test_tab_starts_no_log(tmp_path):
