@@ -1,12 +1,12 @@
 """The `gputui` command."""
 
-import gc
 import io
 import sys
 from typing import Any
 
 import click
 
+from gputui import garbage
 from gputui.cli import (
     abandon,
     capture,
@@ -99,8 +99,7 @@ for command in (
 
 
 def run() -> None:
-    # Modules and evidence are a million objects with no garbage, which the collector would search again and again.
-    gc.set_threshold(500_000)
+    garbage.tune_for_loading()
     # A thread that waits for the network or a key gets its turn sooner from one that is working.
     sys.setswitchinterval(0.001)
     for stream in (sys.stdout, sys.stderr):

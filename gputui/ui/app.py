@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import os
 import signal
 import threading
@@ -16,6 +15,7 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.binding import Binding, BindingType
 from textual.events import Event, Key
 
+from gputui import garbage
 from gputui.ui import commands
 from gputui.ui.clipboard import Clipboard
 from gputui.ui.link import Link
@@ -31,18 +31,11 @@ if TYPE_CHECKING:
     from gputui.ui.screens.progress import ProgressScreen
     from gputui.viewing import Viewer
 
-_YOUNG_OBJECTS = 5000
-
 
 def _settle() -> None:
-    """After the first scan. Drawing makes garbage, and a key must not wait while all that was loaded is searched."""
+    """After the first scan."""
     import_screens()
-    if gc.get_threshold()[0] == _YOUNG_OBJECTS:  # What was read of the context before is garbage now.
-        gc.unfreeze()
-        gc.collect()
-    if gc.get_threshold()[0] >= _YOUNG_OBJECTS:  # Only where the command has tuned it, and so not in tests.
-        gc.freeze()
-        gc.set_threshold(_YOUNG_OBJECTS)
+    garbage.tune_for_drawing()
 
 
 class GputuiApp(TerminalApp):

@@ -6,7 +6,6 @@ from queue import SimpleQueue
 
 import pytest
 
-from gputui.demo.stage import pod_of
 from gputui.evidence.objects import ConfigMap, Ref
 from gputui.sources.monitor import Monitor
 
@@ -24,10 +23,10 @@ def monitoring(world):
 
 def test_it_reads_the_config_of_a_broken_plugin_as_a_single_look_does(demo):
     world = demo("discovery")
-    plugin = pod_of(world.simulation, world.daemonset().name)
-    settings = Ref("ConfigMap", "settings", plugin.metadata.namespace)
+    plugin = world.daemonset()
+    settings = Ref("ConfigMap", "settings", plugin.namespace)
     world.cluster.create(settings, {"metadata": {"namespace": settings.namespace}, "data": {"a": "version: v1"}})
-    world.edit(Ref.to(plugin), ("spec", "volumes"), [{"name": "settings", "configMap": {"name": "settings"}}])
+    world.edit(plugin, ("spec", "template", "spec", "volumes"), [{"name": "a", "configMap": {"name": "settings"}}])
 
     with monitoring(world) as (_, readings):
         seen = next(reading for reading in readings if not reading.scanning).fleet.evidence.all(ConfigMap)

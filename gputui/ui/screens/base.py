@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
@@ -12,6 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from gputui.errors import GputuiError
+from gputui.sources.background import started
 from gputui.ui.widgets.banner import Banner
 from gputui.ui.widgets.key_bar import KeyBar
 
@@ -101,19 +102,17 @@ class LiveScreen(Screen[None]):
     def in_background(
         self, work: Callable[[], Answer], then: Callable[[Answer], None], failed: Callable[[GputuiError], None]
     ) -> None:
-        """A daemon thread rather than a worker, which would keep a hung request from letting the app end."""
+        """Not one of Textual's workers, which would keep a hung request from letting the app end."""
 
-        def run() -> None:
+        def ended(future: Future[Answer]) -> None:
             try:
-                answer = work()
+                self.from_thread(then, future.result())
             except GputuiError as error:
                 self.from_thread(failed, error)
             except Exception as bug:
                 self.gputui.crash(bug)
-            else:
-                self.from_thread(then, answer)
 
-        threading.Thread(target=run, daemon=True).start()
+        started(work).add_done_callback(ended)
 
     def from_thread(self, callback: Callable[..., None], *arguments: object) -> None:
         with suppress(RuntimeError):  # The app has just closed.
