@@ -1,6 +1,7 @@
 """Copies to the clipboard of the user's own terminal by OSC 52, which works over SSH."""
 
 import os
+import re
 import shlex
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from gputui.evidence.text import LONGEST_LINE, count, plain
 from gputui.ui.link import Link
 
 _CONTEXT_OPTIONS = {"gputui": "--context", "kubectl": "--context", "helm": "--kube-context"}
+# With one word, as shlex quotes it.
+_FEEDER = re.compile(r"""echo (?:'[^']*'|"'")+ \| """)
 
 
 class Clip(NamedTuple):
@@ -21,13 +24,20 @@ class Clip(NamedTuple):
     detail: str = ""
 
 
-def in_context(command: str, link: Link) -> str:
-    """Names the cluster in view, as the shell's current one may be another."""
-    program, _, arguments = command.partition(" ")
+def context_options(link: Link, program: str = "gputui") -> str:
+    """They name the cluster in view, as the shell's current one may be another."""
     if program not in _CONTEXT_OPTIONS or not (link.live and link.context) or link.live.demo:
-        return command
+        return ""
     file = ["--kubeconfig", link.live.kubeconfig] if link.live.kubeconfig else []
-    return f"{shlex.join([program, *file, _CONTEXT_OPTIONS[program], plain(link.context)])} {arguments}"
+    return f" {shlex.join([*file, _CONTEXT_OPTIONS[program], plain(link.context)])}"
+
+
+def in_context(command: str, link: Link) -> str:
+    """The command is one program with its arguments, which an `echo` may feed."""
+    fed = _FEEDER.match(command)
+    feeder = fed[0] if fed else ""
+    program, space, arguments = command.removeprefix(feeder).partition(" ")
+    return f"{feeder}{program}{context_options(link, program)}{space}{arguments}"
 
 
 class Clipboard:

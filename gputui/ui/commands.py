@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
+from heapq import nsmallest
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textual.binding import ActiveBinding
@@ -81,8 +81,8 @@ def nodes(app: GputuiApp) -> Finder:
     verdicts = app.link.assessment.verdicts if app.link.assessment else {}
 
     def find(typed: str) -> list[Command]:
-        wanted = typed.removeprefix("node").strip()
-        names = islice((name for name in verdicts if name and wanted in name.lower()), _MOST_NODES)
+        wanted = "" if typed == "node" else typed.removeprefix("node ").strip()
+        names = nsmallest(_MOST_NODES, (name for name in verdicts if name and wanted in name.lower()), key=len)
         return [
             Command(f"node {name}", f"Open it: {verdicts[name].state}", partial(app.go.node, name)) for name in names
         ]

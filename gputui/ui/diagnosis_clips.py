@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gputui.diagnosis.findings import Finding
 from gputui.repair.assessment import Assessment
 from gputui.reports import diagnosis as report
-from gputui.ui.clipboard import Clip, in_context
+from gputui.ui.clipboard import Clip, context_options, in_context
 from gputui.ui.link import Link
 
 _NODES_ON_ONE_LINE = 5
@@ -34,5 +34,5 @@ def reports(link: Link, name: str, findings: Sequence[Finding] | None = None) ->
     caveat = f"STALE since {since:%H:%M:%S}.\n\n" if since else "The scan was not finished.\n\n" * link.reading.scanning
     if findings is not None:
         caveat += "An excerpt: the cluster may have other findings.\n\n"
-    yield Clip(name, lambda: caveat + report.as_text(assessment), "As text")
+    yield Clip(name, lambda: caveat + report.as_text(assessment, context_options(link)), "As text")
     yield Clip(f"{name} in Markdown", lambda: caveat + report.as_markdown(assessment), "For a ticket or a chat")

@@ -89,6 +89,28 @@ async def test_a_copied_command_names_the_context_and_every_node(demo):
     assert words[6::2] == [*sorted(names), "gpu-3"]
 
 
+async def test_so_do_a_copied_diagnosis_and_a_command_that_is_fed_a_manifest(demo):
+    world = demo("no-runtime-class")
+    world.session.demo, world.session.context = None, "staging"
+    async with app_for(world).run_test() as pilot:
+        await play(pilot, "→ create-runtime-class", ["y", *"diagnosis", "enter"], "Findings")
+        assert "gputui fix create-runtime-class --node gpu-3 --context staging" in pilot.app.clipboard
+        await play(pilot, ["f"], "Steps", ["y", *"command 1", "enter"], "Steps")
+        assert pilot.app.clipboard.endswith("' | kubectl --context staging create -f -")
+
+
+async def test_the_palette_puts_first_what_is_named_in_full(demo):
+    feed = Feed(demo("xid").session)
+    feed.session.contexts = ("prod-staging", "staging")
+    async with app_on(feed.session).run_test() as pilot:
+        feed.send(with_copies(feed.evidence, "gpu-1", [f"node{number}" for number in range(200)]))
+        await play(pilot, "Findings", ["C", *"staging"])
+        shown = await until(pilot, "ctx staging", "ctx prod-staging")
+        assert shown.index("ctx staging") < shown.index("ctx prod-staging")
+        await play(pilot, ["escape", "colon", *"node2", "enter"], "Stack")
+        assert pilot.app.top.node == "node2"
+
+
 async def test_hostile_names_stay_text_among_pods_in_the_palette_and_when_copied(demo):
     feed = Feed(demo("crun").session)
     feed.session.contexts = (HOSTILE,)

@@ -26,7 +26,11 @@ def _matching(commands: list[Command], typed: str) -> list[Command]:
 
     def rank(command: Command) -> tuple[bool, ...]:
         name = command.name.lower()
-        return typed not in (name, command.key), not name.startswith(typed), any(w not in name for w in typed.split())
+        return (
+            typed not in (name, name.partition(" ")[2], command.key),
+            not name.startswith(typed),
+            any(w not in name for w in typed.split()),
+        )
 
     found = (each for each in commands if all(w in f"{each.name} {each.meaning}".lower() for w in typed.split()))
     return sorted(found, key=rank) if typed else commands
