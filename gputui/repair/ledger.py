@@ -18,6 +18,11 @@ _TAIL = 4096
 Record = TypeVar("Record")
 
 
+class StillRunning(Blocked):
+    def __init__(self, run: str) -> None:
+        super().__init__(f"run {run} is still running; wait for it, or stop it with Ctrl-C where it runs")
+
+
 class JournalError(GputuiError):
     pass
 
@@ -105,7 +110,7 @@ class Ledger:
             self._file = open_private(path, os.O_RDWR | os.O_APPEND)
         if not _lock(self._file):
             self.close()
-            raise Blocked(f"run {self.folder.name} is still running; wait for it, or stop it with Ctrl-C where it runs")
+            raise StillRunning(self.folder.name)
         self._found = self._length = os.pread(self._file, os.fstat(self._file).st_size, 0).rfind(b"\n") + 1
 
     def write(self, record: msgspec.Struct) -> None:

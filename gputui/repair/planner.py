@@ -12,6 +12,7 @@ from gputui.evidence.snapshot import Evidence
 from gputui.evidence.text import plain, some
 from gputui.repair.announce import check_announcing
 from gputui.repair.journal import Journal, RunLog
+from gputui.repair.ledger import StillRunning
 from gputui.repair.locks import check_locks
 from gputui.repair.plan import Check, Plan, Preview, Request, ShownStep
 from gputui.repair.remedies import REMEDIES
@@ -176,7 +177,7 @@ class Planner:
         plan, name = log.passes[0].plan, "Same cluster and node"
         self._earlier_plans = [each.plan for each in log.passes]
         if log.running:
-            raise Blocked(f"run {log.id} is still running; wait for it, or stop it with Ctrl-C where it runs")
+            raise StillRunning(log.id)
         try:
             site = self._look(elevate=plan.on_host)
         except GputuiError as error:

@@ -59,9 +59,9 @@ class Rollout:
             else:
                 self._old += max(old - sum(not view.ready for view in views), 0)
 
-    def _look(self) -> int:
+    def _look(self, cached: bool = True) -> int:
         """How much is left."""
-        fleet = look_at(self._run.world, self._plan.request.node, everywhere=True)
+        fleet = look_at(self._run.world, self._plan.request.node, everywhere=True, cached=cached)
         self._count_old_pods(fleet)
         worked = [view for name in self._worked if (view := fleet.nodes.get(name)) and view.ready]
         for view in worked:
@@ -97,6 +97,11 @@ class Rollout:
 
         while not over:
             self._run.wait(pending)
+
+        def last_look() -> None:
+            self._look(cached=False)
+
+        self._run.wait(last_look)
         if self._down:
             raise StepFailed(f"since {self._change}, {some(self._down)} offers no GPUs")
 

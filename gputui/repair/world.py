@@ -46,13 +46,19 @@ class World:
 
 
 def look_at(
-    world: World, node: str, *, everywhere: bool = False, needs_cluster: bool = True, needs_host: bool = False
+    world: World,
+    node: str,
+    *,
+    everywhere: bool = False,
+    needs_cluster: bool = True,
+    needs_host: bool = False,
+    cached: bool = False,
 ) -> Fleet:
     """One fresh look. What could not be read must not pass for being well, so that is a transient error.
 
-    A look `everywhere` is repeated all through a rollout, so it spares the server by using its cache.
+    A look that is repeated all through a rollout spares the server by taking `cached` pods.
     """
-    fleet = world.collector.observe(focus=[node], only=None if everywhere else node, exact=not everywhere)
+    fleet = world.collector.observe(focus=[node], only=None if everywhere else node, exact=not cached)
     evidence = fleet.evidence
     if needs_cluster and not {"Node", "Pod"} <= evidence.listed:
         raise ClusterError(0, evidence.gaps[0].why)

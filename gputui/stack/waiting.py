@@ -81,7 +81,7 @@ class Situation:
         return self.fleet.once(likeness := _likeness(pod), lambda: dict(self._each(pod, likeness)))
 
     def lasting_obstacles(self, pod: Pod) -> set[Kind]:
-        """None if a node fits, which shows that GPUs are not the reason, or is unwell, which is reason enough."""
+        """Empty if a node fits, which shows that GPUs are not the reason, or is unwell, which is reason enough."""
 
         def kinds() -> set[Kind]:
             found: set[Kind] = set()

@@ -12,6 +12,7 @@ from gputui.repair.assessment import assess
 from gputui.repair.fleet.journal import FleetLog
 from gputui.repair.fleet.plan import AnyPreview, FleetPreview, FleetRequest
 from gputui.repair.journal import RunLog
+from gputui.repair.ledger import StillRunning
 from gputui.repair.plan import Check, Preview
 from gputui.repair.planner import Planner, remedy_named, unknown_node
 from gputui.repair.steps.base import Step
@@ -127,7 +128,7 @@ class FleetPlanner:
 
     def _check_idle(self, log: FleetLog) -> None:
         if log.running:
-            raise Blocked(f"run {log.id} is still running; wait for it, or stop it with Ctrl-C where it runs")
+            raise StillRunning(log.id)
 
     def resume(self, log: FleetLog) -> FleetPreview:
         self._check_idle(log)
