@@ -54,7 +54,9 @@ def state_folder() -> Path:
 def _is_guarded(context: str, known: Collection[str] | None, patterns: Collection[str]) -> bool:
     """The host can be repaired without a cluster, so a context that cannot be opened must not slip through."""
     if not context:
-        return known is None and bool(patterns)  # An unreadable kubeconfig may have any current context.
+        # Any context may have been meant: those that the kubeconfig has, or all if it cannot be read.
+        meant = (fnmatchcase(name, pattern) for name in ("", *(known or ())) for pattern in patterns)
+        return bool(patterns) if known is None else any(meant)
     is_mistyped = known is not None and context not in known
     return is_mistyped or any(fnmatchcase(context, pattern) for pattern in patterns)
 
@@ -110,7 +112,8 @@ class Session(Viewer):
         gap = Gap("the cluster", str(cluster), "Set KUBECONFIG, or pass --kubeconfig or --context.")
         collector = Collector(api or gap, LocalHost(), Clock(), Opener(api, who))
         helm = LocalHelm(kubeconfig, collector.context)
-        fixed = read_only or _is_guarded(cluster.context, cluster.contexts, guarded)
+        is_missing = kubeconfig and not (cluster.context or cluster.contexts)
+        fixed = read_only or _is_guarded(cluster.context, None if is_missing else cluster.contexts, guarded)
         session = cls(World(collector, state_folder(), who, fixed, helm=helm), route=route)
         session.context, session._api = cluster.context, api
         session.kubeconfig = kubeconfig
@@ -157,9 +160,11 @@ class Session(Viewer):
             nonlocal latest
             assessment = assess(reading.fleet, earlier=latest, hasty=reading.listing)
             latest = None if reading.listing else assessment
+            monitor.troubled = {node for finding in assessment.diagnosis.problems for node in finding.nodes}
             publish(assessment, reading)
 
-        return Monitor(self.world.collector, assessed)
+        monitor = Monitor(self.world.collector, assessed)
+        return monitor
 
     def reminders(self) -> list[str]:
         """What the engineer should know of earlier runs before anything else."""

@@ -40,6 +40,8 @@ def connected(demo, monkeypatch):
 
     def make(scenario):
         made = demo(scenario)
+        # All commands get the same session.
+        made.session.close = made.session.world.collector.remotes.leave_all
 
         def connect(cluster, kubeconfig, read_only, route, guarded):
             made.session.close()

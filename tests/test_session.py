@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from gputui.cli.main import main
+from gputui.errors import Blocked
 from gputui.session import Session
 from gputui.sources.host import Route
 from gputui.sources.kube_api import open_cluster
@@ -45,8 +46,13 @@ def test_so_is_the_current_context_and_that_of_an_unreadable_file(kubeconfig):
     assert opened(kubeconfig).read_only
     assert not opened(kubeconfig, guarded=()).read_only
     kubeconfig.unlink()
-    assert not opened(kubeconfig).read_only
+    assert opened(kubeconfig).read_only
     assert opened(kubeconfig, "prod-works").read_only
+
+
+@pytest.mark.parametrize(("pattern", "read_only"), [("prod-*", False), ("*", True)])
+def test_a_worker_without_any_kubeconfig_is_guarded_only_by_a_pattern_for_all(pattern, read_only):
+    assert Session.connect(open_cluster(None, None), None, False, Route(), [pattern]).read_only == read_only
 
 
 def test_a_mistyped_context_is_an_error_for_a_command_that_changes_things(kubeconfig, tmp_path):
@@ -56,3 +62,13 @@ def test_a_mistyped_context_is_an_error_for_a_command_that_changes_things(kubeco
 
     assert done.exit_code == 2
     assert "it has no context prdo-works" in done.output
+
+
+def test_a_closed_session_opens_no_more_hosts(demo):
+    world = demo("stale-cdi")
+    world.session.reach.route = Route("pod")
+    world.session.close()
+
+    with pytest.raises(Blocked, match="has left this cluster"):
+        world.preview("regenerate-cdi", "gpu-1")
+    assert not world.session.world.collector.remotes.hosts

@@ -61,8 +61,7 @@ def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[G
     if idle := [view.name for view in views if view.is_bystander and not view.host_seen]:
         why = "the plugin idles there and nothing shows a GPU"
         yield Gap(f"whether {some(idle)} has GPUs", why, "If it should have some, name it with --node and --via.")
-    failed = evidence.unreached
-    if unseen := [v.name for v in views if not (v.host_seen or v.is_bystander or v.name in failed)]:
+    if unseen := [v.name for v in views if not (v.host_seen or v.is_bystander or v.host_lost)]:
         how = "For its files, kernel log and GPUs, pass --via ssh or --via pod, or press o in the app."
         yield Gap(f"host {some(unseen)}", "it was not opened", how)
     if unread := [v.name for v in views if v.plugin and v.plugin.log is None and v.offers_all_gpus]:
@@ -70,7 +69,7 @@ def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[G
         yield Gap(f"the plugin's log on {count(len(unread), 'node')}", why, "Open the node, or pass --node.")
     notable = [each for each in verdicts if each.findings or each.state != "healthy"]
     for verdict in (each for each in notable if each.state == "unknown" and each.view.pods_seen):
-        if not verdict.view.is_bystander:
+        if not (verdict.view.is_bystander or verdict.view.host_lost):
             yield Gap(f"GPUs on {verdict.view.name}", verdict.chain["plugin"].detail, "Check that this is meant.")
     crashing = [name for view in views for name in _crashing_unread(view)]
     if crashing:

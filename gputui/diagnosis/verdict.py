@@ -92,7 +92,7 @@ def judge(view: NodeView, library: Library) -> Verdict:
     elif any(link.state is State.WAITING for link in chain.values()):
         state = "in-progress"
     else:
-        state = "healthy" if chain["plugin"].state is State.OK and view.ready else "unknown"
+        state = "healthy" if chain["plugin"].state is State.OK and view.ready and not view.host_lost else "unknown"
     return Verdict(view, state, chain, tuple(findings))
 
 

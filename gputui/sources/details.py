@@ -1,6 +1,6 @@
 """Logs, and objects that pods refer to. Nothing watches them, so they are read and read again where they matter."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import NamedTuple
@@ -43,9 +43,9 @@ class Known(NamedTuple):
     refreshes: dict[Key, int]
 
 
-def _states(view: NodeView, focused: bool) -> dict[Key, object]:
+def _states(view: NodeView, opened: bool) -> dict[Key, object]:
     states: dict[Key, object] = {}
-    for key in wanted_logs(view, focused):
+    for key in wanted_logs(view, opened):
         pod = next(p for p in view.pods if (p.metadata.namespace, p.name) == key[:2])
         states[key] = (pod.metadata.uid, [each.restart_count for each in pod.statuses], view.allocatable)
     # They only add to a finding, and each one that comes or goes has all nodes judged again.
@@ -101,14 +101,18 @@ class Details:
                 self._requests.put((key, detail, refreshes))
         return detail
 
-    def want(self, fleet: Fleet, focus: str | None, refreshes: int) -> None:
-        """Asks for what this fleet calls for, and drops the rest."""
+    def want(self, fleet: Fleet, focus: str | None, troubled: Collection[str], refreshes: int) -> None:
+        """Asks for what this fleet calls for, and drops the rest.
+
+        A node that was opened stays so while it is `troubled`, as its finding may rest on what opening it read.
+        """
         earlier, self._wanted = self._wanted, {}
         details: dict[Key, _Detail] = {}
         for name, view in fleet.gpu_nodes.items():
             wanted, focused = earlier.get(name), name == focus
-            if not wanted or wanted[0] is not view or wanted[1] != focused:
-                wanted = (view, focused, _states(view, focused))
+            opened = focused or (wanted is not None and wanted[1] and name in troubled)
+            if not wanted or wanted[0] is not view or wanted[1] != opened:
+                wanted = (view, opened, _states(view, opened))
             self._wanted[name] = wanted
             if wanted[2]:
                 details |= {key: self._current(key, state, focused, refreshes) for key, state in wanted[2].items()}

@@ -2,20 +2,18 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from gputui.evidence.objects import OBSERVED_KINDS, Node
+from gputui.evidence.objects import OBSERVED_KINDS
 from gputui.sources.cluster import ClusterError
-from gputui.sources.collector import LOG_READERS, Collector, Hosts
+from gputui.sources.collector import LOG_READERS, Collector
 from gputui.sources.details import AGE_IN_VIEW, Details
+from gputui.sources.host_scans import HostScans
 from gputui.sources.mirror import Mirror
 from gputui.stack.fleet import Fleet
-from gputui.stack.node import NodeView
 
-# By whether it is this host or the one in view. A change that the cluster shows has it read at once.
-_HOST_AGE = {True: 20.0, False: 120.0}
 _GATHER_S = 0.33
 
 
@@ -33,14 +31,6 @@ class Reading:
     refreshes: int = 0
 
 
-def _outward_state(view: NodeView | None) -> object:
-    """What the cluster shows of a host. When that changes, the host probably has too."""
-    if view is None:
-        return None
-    pods = [(pod.metadata.uid, pod.ready) for pods in view.stack_pods.values() for pod in pods]
-    return view.allocatable, view.ready, pods
-
-
 class Monitor:
     """All threads are daemons: a hung server or GPU must not keep the program from ending."""
 
@@ -49,15 +39,14 @@ class Monitor:
         self._publish = publish
         self._changed = threading.Event()
         self._stopped = threading.Event()
-        self._host_due = threading.Event()
         self._nodes_shown = threading.Event()
         self._mirror = Mirror(collector, self._changed, self._stopped)
         self._details = Details(collector, self._changed.set)
-        self._refreshes = self._host_refreshes = 0
-        self._hosts: Hosts | None = None
+        self._hosts = HostScans(collector, self._changed.set)
+        self._refreshes = 0
         self._fleet: Fleet | None = None
-        # For each host, with "" for the local one: what the cluster showed of it when it was read, and the time.
-        self._scanned: dict[str, tuple[object, float]] = {}
+        # The nodes that have a finding, as whoever judges the readings tells.
+        self.troubled: Collection[str] = ()
         self._focus: str | None = None
         self._kinds = list(OBSERVED_KINDS) if collector.cluster else []
 
@@ -72,11 +61,7 @@ class Monitor:
                 failures.append(error)
                 self._changed.set()
 
-        jobs = [
-            *((self._follow, kind) for kind in self._kinds),
-            *[(self._details.serve,)] * LOG_READERS,
-            (self._scan_hosts,),
-        ]
+        jobs = [*((self._follow, kind) for kind in self._kinds), *[(self._details.serve,)] * LOG_READERS]
         for job in jobs:
             threading.Thread(target=guarded, args=job, daemon=True).start()
         starting = True
@@ -98,7 +83,7 @@ class Monitor:
         self._fleet, self._publish = None, lambda _: None
 
     def stop(self) -> None:
-        for event in (self._stopped, self._changed, self._host_due):
+        for event in (self._stopped, self._changed):
             event.set()
         self._details.stop()
 
@@ -119,44 +104,18 @@ class Monitor:
             self._nodes_shown.wait(0.3)
         self._mirror.follow(kind)
 
-    def _due_hosts(self, fleet: Fleet) -> dict[str, object]:
-        local = self._collector.host.identity.among(fleet.evidence.all(Node))
-        views = {name: fleet.nodes.get(name) for name in self._collector.remotes.hosts}
-        views[""] = fleet.nodes[local.name] if local else None
-        now, due = self._collector.clock.monotonic(), {}
-        for name, view in views.items():
-            state, last = _outward_state(view), self._scanned.get(name)
-            if last is None or last[0] != state or now - last[1] > _HOST_AGE[name in ("", self._focus)]:
-                due[name] = state
-        return due
-
-    def _scan_hosts(self) -> None:
-        collector = self._collector
-        while self._host_due.wait() and not self._stopped.is_set():
-            self._host_due.clear()
-            if (refreshes := self._refreshes) > self._host_refreshes:
-                self._scanned = {}
-            if (fleet := self._fleet) and (due := self._due_hosts(fleet)):
-                self._scanned |= {name: (state, collector.clock.monotonic()) for name, state in due.items()}
-                known, reached = (self._hosts or {}).items(), collector.remotes.hosts
-                kept = {name: seen for name, seen in known if name in reached or "" not in due}
-                self._hosts = kept | collector.scan_hosts(fleet, due, local="" in due)
-                self._host_refreshes = refreshes
-                self._changed.set()
-
     def _reading(self) -> Reading:
         self._mirror.catch_up()
         lists, stale = self._mirror.lists, self._mirror.stale_since
-        host_refreshes, hosts, known = self._host_refreshes, self._hosts, self._details.known()
-        evidence = self._collector.assemble(lists, known.logs, hosts or {}, known.referred)
+        hosts = self._hosts.known(self._mirror.index.nodes if isinstance(lists.get("Node"), tuple) else None)
+        known = self._details.known()
+        evidence = self._collector.assemble(lists, known.logs, hosts, known.referred)
         self._fleet = Fleet(evidence, self._fleet, self._mirror.index)
         listing = len(lists) < len(self._kinds)
         if not listing:
-            self._host_due.set()
+            self._hosts.want(self._fleet, self._focus, self._refreshes)
             if not stale:
-                self._details.want(self._fleet, self._focus, self._refreshes)
-        awaited = (name for name in self._collector.remotes.hosts if name in self._fleet.nodes)
-        unscanned = hosts is None or any(name not in hosts for name in awaited)
-        scanning = not stale and (listing or unscanned or self._details.awaited_beyond(known))
-        because = self._mirror.last_error if stale else None
-        return Reading(self._fleet, scanning, stale, listing, because, min([host_refreshes, *known.refreshes.values()]))
+                self._details.want(self._fleet, self._focus, self.troubled, self._refreshes)
+        scanning = not stale and (listing or self._hosts.awaited or self._details.awaited_beyond(known))
+        refreshes = min([self._hosts.refreshes, *known.refreshes.values()])
+        return Reading(self._fleet, scanning, stale, listing, self._mirror.last_error if stale else None, refreshes)

@@ -52,6 +52,10 @@ def _shared(evidence: Evidence, index: Index) -> Shared:
     )
 
 
+def _seen_of(view: NodeView) -> tuple[object, ...]:
+    return view.node, view.pods, view.events, view.logs, view.host, view.host_lost
+
+
 @remembered
 def _operator_pods(view: NodeView) -> list[Pod]:
     return [pod for pod in view.pods if is_operator(pod) and not pod.finished]
@@ -78,8 +82,9 @@ class Fleet:
         # Without the right to list nodes, they are still known by the pods on them.
         by_pods = () if "Node" in evidence.listed else filter(None, index.pods)
         names = sorted(dict.fromkeys((*index.nodes, *evidence.hosts, *evidence.loose, *by_pods)))
-        doubtful = {*index.touched, *logs, *evidence.hosts, *(earlier._with_extras if earlier else ())}
-        self._with_extras: set[str] = {*logs, *evidence.hosts}
+        lost = evidence.unreached
+        self._with_extras: set[str] = {*logs, *evidence.hosts, *lost}
+        doubtful = {*index.touched, *self._with_extras, *(earlier._with_extras if earlier else ())}
         index.touched.clear()
         oldest = cycle([evidence.taken - age for age in _AGES])
         self.nodes: dict[str, NodeView] = {}
@@ -87,8 +92,8 @@ class Fleet:
             view = known.get(name)
             if view is None or view.now <= limit or name in doubtful:
                 node = index.nodes.get(name) or Node(Metadata(name=name))
-                seen = (node, *index.on(name), logs[name], evidence.hosts.get(name, UNSEEN_HOST))
-                if not view or view.now <= limit or (view.node, view.pods, view.events, view.logs, view.host) != seen:
+                seen = (node, *index.on(name), logs[name], evidence.hosts.get(name, UNSEEN_HOST), name in lost)
+                if not view or view.now <= limit or _seen_of(view) != seen:
                     view = NodeView(*seen, self.shared, evidence.loose.get(name), evidence.taken)
             self.nodes[name] = view
 

@@ -64,6 +64,8 @@ class NodeView:
     events: tuple[Event, ...]
     logs: dict[LogKey, str]
     host: HostEvidence
+    # The host was asked for, and did not answer.
+    host_lost: bool
     shared: Shared
     loose: Clue | None
     now: datetime

@@ -165,7 +165,7 @@ def test_a_resume_that_reaches_no_host_leaves_the_run_open(world):
     stop = Stop()
     world.session.reach.route = Route("pod")
     world.session.execute(previewed(world), (), when("gpu-2", "Verify", lambda: setattr(stop, "pausing", True)), stop)
-    world.session.close()
+    world.session.world.collector.remotes.leave_all()
     world.session.reach.route = Route()
 
     assert "--via pod" in str(world.session.preview_resume("last").blockers[0])

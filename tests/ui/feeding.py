@@ -26,7 +26,7 @@ class Feed:
         self.connected.set()
 
     def stop(self, *_):
-        pass
+        return 0
 
     focus = refresh = stop
 

@@ -11,8 +11,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from gputui.diagnosis.findings import Finding
+from gputui.diagnosis.verdict import Verdict
 from gputui.evidence.text import some
 from gputui.repair.assessment import Assessment, library
+from gputui.stack.attention import wanted_logs
 from gputui.ui import diagnosis_clips
 from gputui.ui.clipboard import Clip
 from gputui.ui.grids import hanging
@@ -39,6 +41,16 @@ def _body(finding: Finding, unread: list[str]) -> list[RenderableType]:
     return parts
 
 
+def _sees_enough(verdict: Verdict, needs_host: bool) -> bool:
+    """Whether a cause that is not among the node's findings can be taken for absent."""
+    view = verdict.view
+    problems = (each for each in verdict.findings if each.severity != "info")
+    vague = any(each.cause == "unexplained" or each.confidence == "possible" for each in problems)
+    unread = any(key not in view.logs for key in wanted_logs(view, focused=False))
+    in_sight = view.ready is not False and (view.host_seen or not needs_host)
+    return verdict.state != "unknown" and in_sight and not (vague or unread)
+
+
 class FindingScreen(DocumentScreen):
     ABOUT = (
         "One root cause: what it means, the lines that show it, and its remedies, best first. Confirmed is proved "
@@ -55,6 +67,8 @@ class FindingScreen(DocumentScreen):
         self.node = next(iter(nodes), None)
         self._subjects = nodes
         self._finding, self._is_present = finding, True
+        # While the finding was there, so it may rest on them.
+        self._hosts_seen: set[str] = set()
         self._remedies = RemedyList("Remedies")
 
     def below(self) -> ComposeResult:
@@ -73,6 +87,7 @@ class FindingScreen(DocumentScreen):
             self._subjects = [name for name in self._subjects if name in finding.nodes]
         self._finding, self._is_present = finding or self._finding, finding is not None
         if finding:
+            self._hosts_seen = set(self._subjects) - set(assessment.unread_hosts(self._subjects))
             where = text(f" on {some(finding.nodes, 3)}" if finding.nodes else "", "bold")
             self.headline.show(mark(finding.severity, finding.cause), where, text(f"  {finding.confidence}", "dim"))
         elif not self._is_gone(assessment):
@@ -89,7 +104,9 @@ class FindingScreen(DocumentScreen):
     def _is_gone(self, assessment: Assessment) -> bool:
         """Rather than out of sight."""
         verdicts = [assessment.verdicts.get(name) for name in self._subjects if name in self._finding.nodes]
-        return self.link.is_current and all(each and each.state != "unknown" for each in verdicts)
+        return self.link.is_current and all(
+            each and _sees_enough(each, needs_host=each.view.name in self._hosts_seen) for each in verdicts
+        )
 
     def clips(self) -> Iterable[Clip]:
         finding = self._finding
