@@ -13,7 +13,8 @@ from textual.app import App
 
 from gputui.ui.terminal.ascii import is_ascii_only, to_ascii
 from gputui.ui.terminal.themes import theme_for
-from tests.ui.driving import app_for, play, screen_text, wait_for
+from gputui.ui.widgets.lines import Page
+from tests.ui.driving import app_for, play, screen_text, until, wait_for
 
 TOUR = (
     "quarantine-node",
@@ -136,3 +137,14 @@ def test_in_a_real_terminal_keys_arrive_and_an_ascii_locale_gets_no_other_byte(t
             os.close(ours)
             os.close(theirs)
     assert written.isascii()
+
+
+async def test_a_panel_grows_with_text_that_arrives_right_after_a_layout(demo):
+    async with app_for(demo("xid")).run_test() as pilot:
+        await play(pilot, "→ quarantine-node", ["h"], "No repair has been run")
+        page = pilot.app.screen.query_one(Page)
+        page.show("reading")
+        page._clear_arrangement_cache()  # As on a screen that has just opened.
+        pilot.app.screen._refresh_layout()
+        page.show("first line\nsecond line")
+        assert "second line" in await until(pilot, "first line")
