@@ -9,7 +9,6 @@ signatures:
     in: [workloads, validator]
     match:
       - "unsatisfied condition: cuda ?>="
-      - forward compatibility was attempted on non supported HW
       - NVIDIA driver on your system is too old
       - compatibility mode is UNAVAILABLE
       - PTX was compiled with an unsupported toolchain
@@ -18,8 +17,9 @@ signatures:
     match: CUDA driver version is insufficient for CUDA runtime version
 rules:
   - {when: [too-new], confidence: confirmed}
+  - {when: [forward-compatibility-fails], confidence: confirmed}
   - {when: [insufficient], confidence: likely}
-in_text: {too-new: decisive, insufficient: 7}
+in_text: {too-new: decisive, forward-compatibility-fails: 8, insufficient: 7}
 show: [driver-version]
 explains: [validator]
 next_steps:

@@ -34,7 +34,7 @@ rules:
 unless: [gpu-faulty]
 show: [systemd-reloaded, gpus-not-on-offer, workloads-cut-off]
 explains: [workloads]
-in_text: {marked-unhealthy: 9, nvml-denied: 8, nvml-forbidden: 3, no-device-inside: 7}
+in_text: {marked-unhealthy: 9, nvml-denied: 8, nvml-forbidden: 3, no-device-inside: 7, none-allocatable: 3}
 remedies:
   - {id: restart-plugin, status: recommended, when: [marked-unhealthy], reason: &restart A new plugin container gets the GPUs back at once.}
   - {id: restart-plugin, status: recommended, when: [nvml-denied], reason: *restart}

@@ -17,7 +17,7 @@ rules:
   - {when: [library-mismatch], confidence: confirmed}
   - {when: [mismatch], unless: [host-gpus-work], confidence: likely}
 explains: [toolkit, plugin, validator, workloads, fabric-manager-down]
-in_text: {mismatch: decisive}
+in_text: {mismatch: decisive, text-shows-two-versions: 8, forward-compatibility-fails: 6}
 next_steps:
   - do: Drain the node and reboot it, which loads the module that fits the libraries.
   - {when: [debian-family], do: "Hold the packages: `apt-mark hold $(dpkg-query -W -f '${Package} ' '*nvidia*')`."}

@@ -9,6 +9,10 @@ signatures:
   no-module:
     in: [pasted]
     match: Module nvidia not found in directory
+  persistenced-finds-none:
+    in: [pasted]
+    match: Failed to query NVIDIA devices\. Please ensure
+    cleared_by: 'NVIDIA-SMI \d|Started .{0,40}NVIDIA Persistence'
   no-device-nodes:
     in: [plugin]
     match: 'CheckDevicePaths\(\) failed|stat /dev/nvidiactl: no such file'
@@ -18,7 +22,7 @@ rules:
   - {when: [hook-finds-no-library], unless: [host-seen, driver-pod-ready], confidence: possible, rank: 6}
   - {when: [no-library], unless: [host-seen, driver-pod-ready, plugin-works, offered-gpus-before], confidence: possible}
   - {when: [no-device-nodes, gpus-not-on-offer], unless: [host-seen, just-started], confidence: likely}
-in_text: {no-module: 9, driver-not-answering: 8, hook-finds-no-library: 7, no-library: 5, validator-finds-no-driver: 4, no-device-nodes: 7, no-driver-inside: 4}
+in_text: {no-module: 9, persistenced-finds-none: 5, driver-not-answering: 8, hook-finds-no-library: 7, no-library: 5, validator-finds-no-driver: 4, no-device-nodes: 7, no-driver-inside: 4}
 unless: [driver-loaded]
 explains: [runtime, toolkit, plugin, validator, workloads]
 next_steps:

@@ -8,9 +8,15 @@ signatures:
   label:
     in: [pasted]
     match: gpu-driver-upgrade-state\W+upgrade-failed|state label to upgrade-failed
+  label-named:
+    in: [pasted]
+    match: (?i:gpu-driver-upgrade-state)
+  in-a-column:
+    in: [pasted]
+    match: '\supgrade-failed(?:\s|$)'
 rules:
   - {when: [upgrade-failed], confidence: confirmed}
-in_text: {label: decisive}
+in_text: {label: decisive, in-a-column + label-named: 8}
 show: [stack-pod-failing]
 explains: [runtime, toolkit, plugin, validator, workloads]
 remedies:

@@ -7,6 +7,7 @@ what: >-
 look_alikes: >-
   Lost device access also lowers allocatable while the plugin keeps running, but there the host still sees
   every GPU. Here, restarting the plugin would make it forget the fault.
+decided_by: Pass --via, or press o in the app, so that gputui can read the kernel log.
 prevent: Check power, cooling and seating. A GPU that does it twice should be replaced.
 signatures:
   unreachable:
@@ -20,7 +21,8 @@ signatures:
 rules:
   - {when: [gpu-lost], confidence: confirmed}
   - {when: [unreachable], unless: [gpu-needs-reset, gpu-memory-fault], confidence: likely}
-in_text: {unreachable: 8, power-state: 8}
+  - {when: [smi-finds-no-device], unless: [host-seen, node-booting], confidence: possible, rank: 2}
+in_text: {unreachable: 8, power-state: 8, smi-finds-no-device: 2, none-allocatable: 1}
 show: [gpus-not-on-offer, gpu-identities]
 explains: [gpu-withdrawn, gpu-needs-reset, no-gpu-on-node, device-access-lost, cdi-spec-stale, crun-denies-devices, driver-missing, validator-cannot-find-driver, fabric-manager-down, workloads]
 remedies:

@@ -15,6 +15,12 @@ signatures:
   uncorrectable:
     in: [workloads, validator]
     match: uncorrectable ECC error encountered
+  counted-since-load:
+    in: [pasted]
+    match: 'Volatile(?: [SD]RAM [\w -]+: \S+)* [SD]RAM Uncorrectable[\w -]*: [1-9]'
+  remap-metric:
+    in: [pasted]
+    match: 'DCGM_FI_DEV_ROW_REMAP_(?:FAILURE|PENDING)\{[^}]*\} 1\b'
 rules:
   - {when: [remap], confidence: confirmed}
   - {when: [uncorrectable], confidence: likely}
@@ -23,7 +29,7 @@ rules:
   - {when: [gpu-memory-fault], confidence: confirmed, severity: warning}
 show: [gpus-not-on-offer, gpu-identities]
 explains: [device-access-lost, gpu-needs-reset, workloads]
-in_text: {remap: decisive, uncorrectable: decisive}
+in_text: {remap: decisive, uncorrectable: decisive, remap-metric: decisive, counted-since-load: 8}
 remedies:
   - {id: quarantine-node, status: recommended, reason: Keeps new pods away until the GPU has been reset.}
 next_steps:

@@ -3,6 +3,7 @@ link: gpus
 summary: A GPU has stopped answering and needs a reset.
 what: The GPU's firmware or one of its links is stuck. Programs that use it hang or fail until it is reset.
 look_alikes: Restarting the plugin advertises the GPU again without repairing it.
+decided_by: Pass --via, or press o in the app, so that gputui can read the kernel log.
 prevent: Keep the driver current; firmware time-outs are often mended there.
 signatures:
   firmware-timeout:
@@ -17,13 +18,23 @@ signatures:
   call-times-out:
     in: [pasted]
     match: 'driver (?:rpc )?error: timed out'
+  asks-for-reset:
+    in: [nvidia-smi]
+    match:
+      - 'GPU Recovery Action : (?:Reset|Reboot|Drain and Reset)'
+      - '(?:Reset Required|Drain and Reset Recommended) : Yes'
+  no-readings:
+    in: [pasted]
+    match: ERR! ERR! ERR!
 rules:
   - {when: [gpu-needs-reset], confidence: confirmed}
+  - {when: [asks-for-reset], confidence: confirmed}
   - {when: [adapter-failed, driver-loaded], unless: [all-gpus-answer], confidence: possible}
   - {when: [nvidia-smi-hangs], unless: [gpu-faulty], confidence: likely}
+  - {when: [smi-finds-no-device], unless: [host-seen, node-booting], confidence: possible, rank: 4}
 show: [gpus-not-on-offer, gpu-identities]
 explains: [device-access-lost, validator-cannot-find-driver, workloads]
-in_text: {firmware-timeout: decisive, unavailable: 5, adapter-failed: 4, call-times-out: 7}
+in_text: {firmware-timeout: decisive, unavailable: 5, adapter-failed: 4, call-times-out: 7, asks-for-reset: decisive, no-readings: 7, smi-finds-no-device: 4}
 remedies:
   - {id: quarantine-node, status: recommended, reason: Keeps new pods away until the GPU has been reset.}
 next_steps:

@@ -14,7 +14,7 @@ rules:
   - {when: [no-instances], confidence: confirmed}
   - {when: [mig-without-instances, gpus-not-on-offer], unless: [just-started], confidence: likely}
   - {when: [no-device-inside, mig-without-instances], confidence: confirmed}
-in_text: {no-instances: decisive, none-listed: 7, plugin-idle: 1, no-device-inside: 4}
+in_text: {no-instances: decisive, none-listed + no-device-inside: 9, none-listed: 7, plugin-idle: 1, no-device-inside: 4}
 show: [mig-without-instances]
 explains: [mig-strategy-mismatch, validator, workloads]
 next_steps:

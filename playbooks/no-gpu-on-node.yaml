@@ -14,7 +14,7 @@ rules:
   - {when: [no-library, other-nodes-offer-gpus], unless: [shows-a-gpu, plugin-under-nvidia, plugin-works], confidence: possible, rank: 7}
   - {when: [no-library], unless: [shows-a-gpu, plugin-under-nvidia, plugin-works], confidence: possible, severity: warning}
   - {when: [driver-not-answering], unless: [shows-a-gpu], confidence: possible, severity: warning}
-in_text: {none-found: 7, driver-not-answering: 6, no-library: 4, hook-finds-no-library: 4, plugin-idle: 2}
+in_text: {none-found: 7, module-finds-no-device: 4, driver-not-answering: 6, no-library: 4, hook-finds-no-library: 4, plugin-idle: 2}
 show: [no-library, driver-not-answering]
 explains: [driver, runtime, toolkit, plugin, validator, workloads]
 next_steps:

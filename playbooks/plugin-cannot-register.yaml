@@ -19,7 +19,7 @@ rules:
     unless: [just-started, some-gpus-on-offer, driver-pod-unready, toolkit-pod-unready]
     confidence: likely
     summary: The plugin has registered, but the kubelet no longer counts its GPUs.
-in_text: {cannot-register: decisive, dropped: 6}
+in_text: {cannot-register: decisive, dropped: 6, none-allocatable: 2}
 unless: [gpus-on-offer, gpu-faulty]
 show: [plugin-mounts-other-folder, dropped]
 explains: [validator, workloads]

@@ -11,13 +11,24 @@ signatures:
   docker-has-none:
     in: [pasted]
     match: 'could not select device driver.*gpu'
+  set-up-in-docker:
+    in: [pasted]
+    match: '"default-runtime":\s*"nvidia"'
+  node-runs-other-engine:
+    in: [pasted]
+    match: (?:containerd|cri-o)://\d+\.\d
 rules:
   - {when: [no-handler, nvidia-runtime-absent], confidence: confirmed}
   - {when: [no-library, nvidia-runtime-absent], unless: [plugin-works], confidence: confirmed}
   - {when: [no-handler], unless: [nvidia-runtime-present, just-started], confidence: likely}
   - {when: [no-library], unless: [plugin-works, runtimes-seen, plugin-under-nvidia], confidence: possible, rank: 1}
   - {when: [no-driver-inside, workloads-outside-runtime, nvidia-runtime-absent], confidence: confirmed}
-in_text: {no-handler: 8, no-library: 6, no-driver-inside: 3, docker-has-none: 8}
+in_text:
+  no-library + set-up-in-docker + node-runs-other-engine: 9
+  no-handler: 8
+  docker-has-none: 8
+  no-library: 6
+  no-driver-inside: 3
 unless: [toolkit-pod-unready, driver-work-advancing, driver-pod-unready]
 explains: [plugin, validator, workloads]
 remedies:

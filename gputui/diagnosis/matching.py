@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gputui.diagnosis.facts import CLUSTER_FACTS, FACTS
 from gputui.diagnosis.findings import Advice, Finding
 from gputui.diagnosis.library import Library
-from gputui.diagnosis.playbook import PLACEHOLDER, Conditional, Playbook, Rule
+from gputui.diagnosis.playbook import PLACEHOLDER, Conditional, Playbook, Rule, joined
 from gputui.diagnosis.signatures import end_of_last, quote
 from gputui.diagnosis.texts import TEXTS, text_of
 from gputui.evidence.snapshot import Clue
@@ -99,10 +99,10 @@ class _NodeLookup:
 def _rules_for_text(book: Playbook) -> list[Rule]:
     weights = sorted(book.in_text.items(), key=lambda entry: -100 if entry[1] == "decisive" else -entry[1])
     return [
-        Rule(when=(name,), confidence="likely")
+        Rule(when=joined(key), confidence="likely")
         if weight == "decisive"
-        else Rule(when=(name,), confidence="possible", rank=weight)
-        for name, weight in weights
+        else Rule(when=joined(key), confidence="possible", rank=weight)
+        for key, weight in weights
     ]
 
 

@@ -74,6 +74,11 @@ class Playbook(_Strict, frozen=True):
     next_steps: tuple[NextStep, ...] = ()
 
 
+def joined(key: str) -> tuple[str, ...]:
+    """The names in a key of `in_text`, which must all hold."""
+    return tuple(name.strip() for name in key.split("+"))
+
+
 def pattern_mistakes(book: Playbook) -> Iterator[str]:
     for name, signature in book.signatures.items():
         if why := mistake_in(signature.pattern):
@@ -90,7 +95,7 @@ def mistakes(book: Playbook, shared: Collection[str], remedies: Collection[str])
             yield f"signatures.{name}: a fact has that name"
         if unknown := set(signature.texts) - set(TEXTS):
             yield f"signatures.{name}.in: {min(unknown)!r} is not one of {', '.join(TEXTS)}"
-    used = {"unless": book.unless, "show": book.show, "in_text": tuple(book.in_text)}
+    used = {"unless": book.unless, "show": book.show, "in_text": sum(map(joined, book.in_text), ())}
     used["summary"] = tuple(PLACEHOLDER.findall(book.summary))
     for field in ("rules", "cluster_rules", "remedies", "next_steps"):
         for index, entry in enumerate(getattr(book, field)):

@@ -1,5 +1,6 @@
 """The bodies of text in which signatures are searched. Those of pods describe the present only."""
 
+import re
 from collections.abc import Callable
 
 from gputui.evidence.objects import Pod
@@ -13,6 +14,8 @@ from gputui.stack.roles import Role
 
 Text = Callable[[NodeView], list[Clue]]
 INSTALLER_LOG = "/var/log/nvidia-installer.log"
+_PROBE_FAILED = re.compile(r"Startup probe failed: (?:NVIDIA-SMI has failed[^.\n]{0,80}|No devices were found)")
+_DRIVER_ROW = re.compile(r"\bnvidia-(?:gpu-)?driver-\S{1,80}\s+(\d+)/(\d+)\s")
 
 
 @remembered
@@ -83,11 +86,19 @@ _TEXTS: dict[str, Text] = {
 TEXTS = tuple(_TEXTS)
 
 
+@remembered
+def _pasted(view: NodeView) -> str:
+    """A driver pod fails its probe until it has built the driver, and the event outlasts that."""
+    text = view.loose.text if view.loose else ""
+    rows = _DRIVER_ROW.findall(text) if "Startup probe failed" in text else []
+    return _PROBE_FAILED.sub("", text) if rows and all(ready == total for ready, total in rows) else text
+
+
 def text_of(view: NodeView, name: str) -> list[Clue]:
     if view.loose and not view.pods:
-        session = last_session(view.loose.text)
+        session = last_session(_pasted(view))
         recovered = name == "plugin" and REGISTERED.search(session)
-        return [Clue(view.loose.source, session) if recovered else view.loose]
+        return [Clue(view.loose.source, session if recovered else _pasted(view))]
     found = _TEXTS[name](view)
     if view.loose and name in ("kernel", "journal", "nvidia-smi"):
         found.append(view.loose)

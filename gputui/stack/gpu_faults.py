@@ -15,6 +15,7 @@ _NVML_ERRORS = {
     "ERROR_TIMEOUT": Fault.NEEDS_RESET,
 }
 _PLUGIN_XID = re.compile(r"XidCriticalError: Xid=(\d{1,4})")
+_EXPORTED_XID = re.compile(r"DCGM_FI_DEV_XID_ERRORS\{[^}\n]{0,1000}\}\s+(\d{1,4})\b")
 _OFF_THE_BUS = re.compile(
     r"fallen\s+off\s+the\s+bus|GPU is lost|Attempting to remove device \S+ with non-zero usage count"
 )
@@ -22,6 +23,7 @@ _RESET_REQUIRED = re.compile(r"NV_ERR_RESET_REQUIRED|GPU requires reset")
 # What this module and the plugin's sessions look for, so that the digest of a long log keeps it.
 TELLING_PATTERNS = (
     *(rf"Xid(?: \(\S+\): |=){xid}\b" for xid in NOTABLE_XIDS),
+    rf"DCGM_FI_DEV_XID_ERRORS\{{[^}}]*\}}\s+(?:{'|'.join(map(str, NOTABLE_XIDS))})\b",
     *(each.pattern for each in (_OFF_THE_BUS, _RESET_REQUIRED)),
     *("XidCriticalError", "NVRM: loading NVIDIA", "^NVRM version: ", "Starting Plugins", "Registered device plugin"),
 )
@@ -95,6 +97,14 @@ def _from_plugin(view: NodeView) -> list[tuple[Fault, Clue]]:
     ] + [(Fault.LOST, Clue(source, line)) for line in lines_matching(_OFF_THE_BUS, session, 1)]
 
 
+def _from_metrics(view: NodeView) -> list[tuple[Fault, Clue]]:
+    """The exporter's value is the GPU's last Xid."""
+    if not view.loose:
+        return []
+    samples = ((classify(int(each[1]), ""), each[0]) for each in _EXPORTED_XID.finditer(view.loose.text))
+    return [(fault, Clue(view.loose.source, sample)) for fault, sample in samples if fault][:_MOST_XIDS]
+
+
 def _from_host(view: NodeView) -> list[tuple[Fault, Clue]]:
     found = []
     for gpu in view.host.gpus:
@@ -118,7 +128,7 @@ def _from_host(view: NodeView) -> list[tuple[Fault, Clue]]:
 def _all_faults(view: NodeView) -> list[tuple[Fault, Clue]]:
     if not (view.host_seen or view.logs or view.loose or any(pod.finished for pod in view.gpu_pods)):
         return []
-    return _from_kernel(view) + _from_plugin(view) + _from_host(view)
+    return _from_kernel(view) + _from_plugin(view) + _from_metrics(view) + _from_host(view)
 
 
 def gpu_faults(view: NodeView, kind: Fault | None = None) -> list[Clue]:

@@ -61,6 +61,7 @@ no-kernel-packages:
     - (?:Unable to find a match:|No match for argument:|No package) kernel-(?:headers|devel|core|default-devel)
     - Unable to locate package linux-(?:headers|image|modules)
     - Package 'linux-(?:headers|image|modules)\S* has no installation candidate
+    - Version '\S+ for 'linux-(?:headers|image|modules)\S* was not found
     - Unable to find the kernel source tree
     - kernel headers for kernel \S+ cannot be found
   cleared_by: 'Done, now waiting for signal'
@@ -101,3 +102,17 @@ no-driver-inside:
 no-device-inside:
   in: [workloads]
   match: No CUDA GPUs are available|CUDA_ERROR_NO_DEVICE|no CUDA-capable device is detected|Can't initialize NVML|NVMLError_Unknown
+module-finds-no-device:
+  in: [driver]
+  match: "could not insert '?nvidia'?: No such device"
+  cleared_by: 'Done, now waiting for signal'
+smi-finds-no-device:
+  in: [driver, validator, toolkit]
+  match: No devices were found
+  cleared_by: 'NVIDIA-SMI \d|all validations are successful'
+none-allocatable:
+  in: [pasted]
+  match: 'Capacity:(?: \S+: \S+)* nvidia\.com/gpu: [1-9]\d*(?: \S+: \S+)* Allocatable:(?: \S+: \S+)* nvidia\.com/gpu: 0\b'
+forward-compatibility-fails:
+  in: [workloads, validator]
+  match: forward compatibility was attempted on non supported HW

@@ -1,8 +1,11 @@
 """Facts about the driver, on the host or in its container."""
 
+import re
+
 from gputui.diagnosis.facts.registry import FACTS, clue_if, fact
 from gputui.evidence.host import TIMED_OUT
 from gputui.evidence.snapshot import Clue
+from gputui.evidence.text import some
 from gputui.stack import operator
 from gputui.stack.driver import CONTAINER_ROOT, FABRIC_MANAGER
 from gputui.stack.node import NodeView
@@ -122,3 +125,14 @@ def uvm_not_loaded(view: NodeView) -> list[Clue]:
 def nvidia_smi_hangs(view: NodeView) -> list[Clue]:
     smi = view.host.probes.get("nvidia-smi")
     return clue_if(smi and smi.exit == TIMED_OUT, "nvidia-smi on the host", "does not answer")
+
+
+@fact
+def text_shows_two_versions(view: NodeView) -> list[Clue]:
+    """The loaded module's version, and libraries of other versions only."""
+    if not view.loose:
+        return []
+    loaded = set(re.findall(r"NVRM version: [^\n]{0,80}? (\d{3}(?:\.\d+){1,2})\b", view.loose.text))
+    libraries = set(re.findall(r"lib(?:nvidia-ml|cuda)\.so\.(\d{3}(?:\.\d+){1,2})\b", view.loose.text))
+    text = f"the module is {some(sorted(loaded))}, and the libraries are {some(sorted(libraries))}"
+    return clue_if(loaded and libraries and loaded.isdisjoint(libraries), view.loose.source, text)

@@ -880,3 +880,143 @@
   cause: null
   decisive: false
   text: "01:00.0 3D controller: NVIDIA Corporation TU104GL [Tesla T4] (rev a1)\n\tKernel driver in use: nvidia\n\tKernel modules: nvidiafb, nouveau, nvidia_drm, nvidia\n"
+- id: h152
+  cause: driver-blocked-by-other-module
+  decisive: true
+  text: |
+    nouveau  2433024  1
+    modprobe: ERROR: could not insert 'nvidia': No such device
+- id: h153
+  cause: driver-wrong-for-gpu
+  decisive: false
+  text: |
+    modprobe: ERROR: could not insert 'nvidia': No such device
+- id: h154
+  cause: gpu-needs-reset
+  decisive: false
+  text: |
+    $ nvidia-smi
+    No devices were found
+- id: h155
+  cause: gpu-needs-reset
+  decisive: true
+  text: |
+    GPU Recovery Action   : Reboot
+- id: h156
+  cause: null
+  decisive: false
+  text: |
+    GPU Recovery Action   : None
+    Reset Required   : No
+- id: h157
+  cause: gpu-fell-off-bus
+  decisive: true
+  text: |
+    DCGM_FI_DEV_XID_ERRORS{gpu="1",Hostname="gpu-1"} 79
+- id: h158
+  cause: gpu-memory-error
+  decisive: true
+  text: |
+    DCGM_FI_DEV_ROW_REMAP_FAILURE{gpu="1"} 1
+- id: h159
+  cause: null
+  decisive: false
+  text: |
+    DCGM_FI_DEV_XID_ERRORS{gpu="1"} 43
+    DCGM_FI_DEV_GPU_TEMP{gpu="1"} 79
+    DCGM_FI_DEV_ROW_REMAP_FAILURE{gpu="1"} 0
+- id: h160
+  cause: gpu-memory-error
+  decisive: true
+  text: |
+    Volatile
+        SRAM Uncorrectable Parity : 0
+        DRAM Uncorrectable : 3
+- id: h161
+  cause: null
+  decisive: false
+  text: |
+    Volatile
+        DRAM Uncorrectable : 0
+    Aggregate
+        DRAM Uncorrectable : 3
+- id: h162
+  cause: driver-library-mismatch
+  decisive: true
+  text: |
+    NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  570.86.15  Release Build
+    /usr/lib64/libnvidia-ml.so.570.124.06
+- id: h163
+  cause: null
+  decisive: false
+  text: |
+    NVRM version: NVIDIA UNIX x86_64 Kernel Module  550.120  Fri
+    libnvidia-ml.so.550.120 libcuda.so.560.35.03
+- id: h164
+  cause: driver-library-mismatch
+  decisive: false
+  text: |
+    Error 804: forward compatibility was attempted on non supported HW
+- id: h165
+  cause: driver-missing
+  decisive: false
+  text: |
+    nvidia-persistenced: Failed to query NVIDIA devices. Please ensure that the NVIDIA device files exist
+- id: h166
+  cause: kernel-headers-unavailable
+  decisive: true
+  text: |
+    E: Version '6.8.0-31.31' for 'linux-headers-6.8.0-31-generic' was not found
+- id: h167
+  cause: driver-upgrade-failed
+  decisive: true
+  text: |
+    NAME    STATUS   GPU-DRIVER-UPGRADE-STATE
+    gpu-1   Ready    upgrade-failed
+- id: h168
+  cause: mig-no-instances
+  decisive: true
+  text: |
+    |  No MIG devices found  |
+    RuntimeError: No CUDA GPUs are available
+- id: h169
+  cause: runtime-not-configured
+  decisive: true
+  text: |
+    "default-runtime": "nvidia",
+    Container Runtime Version:  containerd://1.7.2
+    Incompatible platform detected
+- id: h170
+  cause: device-access-lost
+  decisive: false
+  text: |
+    Capacity:
+      cpu: 8
+      nvidia.com/gpu: 2
+      pods: 110
+    Allocatable:
+      cpu: 8
+      nvidia.com/gpu: 0
+- id: h171
+  cause: null
+  decisive: false
+  text: |
+    Capacity:
+      nvidia.com/gpu: 0
+      nvidia.com/gpu.shared: 8
+    Allocatable:
+      nvidia.com/gpu: 0
+      nvidia.com/gpu.shared: 8
+- id: h172
+  cause: null
+  decisive: false
+  text: |
+    Warning  Unhealthy  9m  kubelet  Startup probe failed: NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.
+    nvidia-driver-daemonset-a1b2c   1/1   Running   0   12m
+- id: h173
+  cause: driver-missing
+  decisive: false
+  text: |
+    Warning  Unhealthy  9m  kubelet  Startup probe failed: NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.
+    nvidia-driver-daemonset-a1b2c   1/1   Running   0   12m
+    nvidia-driver-daemonset-d4e5f   0/1   Running   3   70m
