@@ -12,14 +12,12 @@ signatures:
       - NVIDIA driver on your system is too old
       - compatibility mode is UNAVAILABLE
       - PTX was compiled with an unsupported toolchain
-  insufficient:
-    in: [workloads, validator]
-    match: CUDA driver version is insufficient for CUDA runtime version
 rules:
   - {when: [too-new], confidence: confirmed}
   - {when: [forward-compatibility-fails], confidence: confirmed}
-  - {when: [insufficient], confidence: likely}
-in_text: {too-new: decisive, forward-compatibility-fails: 8, insufficient: 7}
+  - {when: [driver-insufficient], unless: [failing-workloads-lack-class], confidence: likely}
+  - {when: [driver-insufficient], confidence: possible}
+in_text: {too-new: decisive, forward-compatibility-fails: 8, driver-insufficient: 7}
 show: [driver-version]
 explains: [validator]
 next_steps:

@@ -7,7 +7,7 @@ decided_by: Pass --via, or press o in the app, so that gputui can see whether th
 prevent: Let the upgrade controller replace driver pods, instead of deleting them by hand.
 rules:
   - {when: [cannot-unload, no-host-driver], confidence: confirmed}
-  - {when: [cannot-unload], confidence: possible}
+  - {when: [cannot-unload], confidence: possible, rank: 1}
 show: [gpus-held]
 explains: [driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
 in_text: {cannot-unload: 5}

@@ -20,8 +20,14 @@ signatures:
   not-entitled:
     in: [pasted]
     match: 'Unable to find a match: elfutils'
+  stops-at-update:
+    in: [driver]
+    match: 'Updating the package cache\.\.\.\S?(?:\n\+.*)*\s*\z'
 rules:
   - {when: [unreachable, stack-pod-failing], confidence: confirmed}
+  # Behind a firewall that drops packets, the package manager waits in silence.
+  - {when: [stops-at-update], unless: [just-started], confidence: possible}
+  - {when: [stops-at-update, driver-pod-failing], confidence: possible}
 in_text: {unreachable: decisive, no-kernel-packages: 6, not-entitled: 8}
 explains: [kernel-headers-unavailable, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
 next_steps:

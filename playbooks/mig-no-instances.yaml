@@ -14,6 +14,11 @@ rules:
   - {when: [no-instances], confidence: confirmed}
   - {when: [mig-without-instances, gpus-not-on-offer], unless: [just-started], confidence: likely}
   - {when: [no-device-inside, mig-without-instances], confidence: confirmed}
+  - when: [mig-without-instances, mig-gpus-offered-whole]
+    unless: [just-started]
+    confidence: likely
+    summary: A GPU is on offer in MIG mode with no instances, so a pod that gets it cannot use CUDA.
+  - {when: [mig-without-instances, gpus-on-offer], unless: [just-started], confidence: likely, severity: info}
 in_text: {no-instances: decisive, none-listed + no-device-inside: 9, none-listed: 7, plugin-idle: 1, no-device-inside: 4}
 show: [mig-without-instances]
 explains: [mig-strategy-mismatch, validator, workloads]

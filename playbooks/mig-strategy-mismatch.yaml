@@ -1,7 +1,7 @@
 cause: mig-strategy-mismatch
 link: plugin
 summary: The node's MIG instances do not fit the plugin's MIG strategy.
-what: The single strategy needs every GPU in MIG mode, with instances of one size.
+what: The single strategy needs every GPU in MIG mode, with instances of one size. The strategy none offers no instances at all.
 prevent: Change the strategy before the layout.
 signatures:
   mixed-layout:
@@ -12,6 +12,11 @@ signatures:
       - -MIG-INVALID
 rules:
   - {when: [mixed-layout], confidence: confirmed}
+  - when: [mig-gpus-offered-whole]
+    unless: [just-started]
+    confidence: likely
+    severity: warning
+    summary: A GPU in MIG mode is offered whole, because the plugin's MIG strategy is none.
 in_text: {mixed-layout: decisive}
 show: [mig-profiles-differ]
 explains: [validator, workloads]

@@ -16,7 +16,7 @@ rules:
   - {when: [cannot-register], unless: [plugin-registered], confidence: confirmed}
   - {when: [dropped, plugin-built-in, gpus-not-on-offer], confidence: likely}
   - when: [plugin-registered, gpus-not-on-offer, plugin-sees-no-fault]
-    unless: [just-started, some-gpus-on-offer, driver-pod-unready, toolkit-pod-unready]
+    unless: [just-started, some-gpus-on-offer, driver-pod-unready, toolkit-pod-unready, mig-change-failed]
     confidence: likely
     summary: The plugin has registered, but the kubelet no longer counts its GPUs.
 in_text: {cannot-register: decisive, dropped: 6, none-allocatable: 2}

@@ -9,7 +9,9 @@ rules:
   - {when: [hook-finds-no-library, toolkit-root-wrong], confidence: confirmed}
   - {when: [no-library, toolkit-root-wrong], unless: [plugin-works], confidence: likely}
   - {when: [hook-finds-no-library], unless: [host-seen], confidence: possible}
-in_text: {hook-finds-no-library: 6}
+  - {when: [validator-gets-no-driver, toolkit-root-wrong], confidence: likely}
+  - {when: [validator-gets-no-driver], unless: [host-seen, just-started, toolkit-pod-unready, driver-pod-unready], confidence: possible}
+in_text: {hook-finds-no-library: 6, validator-gets-no-driver: 2}
 explains: [toolkit-ldconfig-fails, plugin, validator, workloads]
 remedies:
   - {id: restart-toolkit, status: recommended, when: [toolkit-from-operator], reason: The toolkit pod works the root out anew when it starts.}

@@ -71,6 +71,12 @@ class Plugin:
         return self._setting("DEVICE_LIST_STRATEGY", "envvar", "plugin", "deviceListStrategy")
 
     @property
+    def mig_strategy(self) -> str | None:
+        """None where a config file that was not seen may set it."""
+        has_file = self._setting("CONFIG_FILE", "", "configFile") != ""
+        return self._setting("MIG_STRATEGY", "" if has_file else "none", "migStrategy") or None
+
+    @property
     def passes_device_specs(self) -> bool:
         return self._setting("PASS_DEVICE_SPECS", "false", "plugin", "passDeviceSpecs").lower() in ("true", "1")
 

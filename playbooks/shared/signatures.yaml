@@ -116,3 +116,9 @@ none-allocatable:
 forward-compatibility-fails:
   in: [workloads, validator]
   match: forward compatibility was attempted on non supported HW
+driver-insufficient:
+  in: [workloads, validator]
+  match: CUDA driver version is insufficient for CUDA runtime version
+validator-gets-no-driver:
+  in: [validator]
+  match: 'error validating toolkit installation: exec: \\?"nvidia-smi\\?": executable file not found'

@@ -47,7 +47,7 @@ def test_without_the_host_nothing_harmful_is_recommended_and_nothing_broken_is_h
 
 
 def test_a_boot_is_in_progress_until_it_is_overdue():
-    capture = load("healthy/operator-just-booted")
+    capture = load("healthy/operator-just-booted") | {"logs": []}
     assert diagnose(capture).diagnosis.nodes["sin-gpu-22"] == "in-progress"
 
     capture["taken"] = datetime.fromisoformat(capture["taken"].replace("Z", "+00:00")) + timedelta(minutes=20)
@@ -64,6 +64,21 @@ def test_a_broken_node_explains_a_waiting_pod_only_if_its_repair_could_help(labe
     capture["objects"].append(pod)
 
     assert causes(capture) == ["gpu-fell-off-bus", *["request-cannot-fit"] * own_mistake]
+
+
+@pytest.mark.parametrize("old_pod_works", [False, True])
+def test_a_failing_operator_is_a_finding_unless_another_of_its_pods_works(old_pod_works):
+    capture = load("healthy/operator-25-10-runc-is-default")
+    (pod,) = [each for each in capture["objects"] if each["metadata"].get("labels", {}).get("app") == "gpu-operator"]
+    if old_pod_works:
+        capture["objects"].append(copy.deepcopy(pod) | {"metadata": pod["metadata"] | {"name": "old", "uid": "old"}})
+    pod["status"]["containerStatuses"][0] |= {"ready": False, "state": {"waiting": {"reason": "CrashLoopBackOff"}}}
+
+    saved = scrubbed(diagnose(capture).fleet, lambda line: False)
+
+    for assessment in (diagnose(capture), assess(Fleet(saved))):
+        found = [(each.cause, each.severity, each.evidence[0].text) for each in assessment.diagnosis.problems]
+        assert found == [("unexplained", "warning", "CrashLoopBackOff")] * (not old_pod_works)
 
 
 def test_two_independent_faults_on_one_node_are_two_findings():
@@ -156,7 +171,7 @@ def objects(capture, kind, name=""):
 
 
 def test_a_driver_that_its_probe_keeps_killing_is_not_in_progress():
-    capture = load("healthy/operator-just-booted")
+    capture = load("healthy/operator-just-booted") | {"logs": []}
     for pod in objects(capture, "Pod", "driver-daemonset"):
         for status in (each for each in pod["status"]["containerStatuses"] if not each["ready"]):
             status |= {"restartCount": 28, "lastState": {"terminated": {"exitCode": 137, "reason": "Error"}}}
@@ -250,16 +265,91 @@ def test_a_refused_pod_network_is_no_cause_until_the_pod_is_stuck_on_it():
     assert diagnose(capture).diagnosis.nodes == {"gpu-1": "in-progress"}
 
 
-@pytest.mark.parametrize("old_pod_works", [False, True])
-def test_a_failing_operator_is_a_finding_unless_another_of_its_pods_works(old_pod_works):
-    capture = load("healthy/operator-25-10-runc-is-default")
-    (pod,) = [each for each in capture["objects"] if each["metadata"].get("labels", {}).get("app") == "gpu-operator"]
-    if old_pod_works:
-        capture["objects"].append(copy.deepcopy(pod) | {"metadata": pod["metadata"] | {"name": "old", "uid": "old"}})
-    pod["status"]["containerStatuses"][0] |= {"ready": False, "state": {"waiting": {"reason": "CrashLoopBackOff"}}}
+def stall(capture, name, container, log="", reason="CrashLoopBackOff", message=""):
+    """Makes one container of the first such pod fail, and returns the pod."""
+    pod = objects(capture, "Pod", name)[0]
+    pod["status"]["conditions"] = []
+    statuses = pod["status"].get("initContainerStatuses", []) + pod["status"]["containerStatuses"]
+    status = next(each for each in statuses if container in each["name"])
+    status |= {"ready": False, "state": {"waiting": {"reason": reason, "message": message}}}
+    key = {"namespace": pod["metadata"]["namespace"], "pod": pod["metadata"]["name"], "container": status["name"]}
+    capture["logs"] = [each for each in capture["logs"] if each["pod"] != key["pod"]] + [key | {"text": log}]
+    return pod
 
-    saved = scrubbed(diagnose(capture).fleet, lambda line: False)
 
-    for assessment in (diagnose(capture), assess(Fleet(saved))):
-        found = [(each.cause, each.severity, each.evidence[0].text) for each in assessment.diagnosis.problems]
-        assert found == [("unexplained", "warning", "CrashLoopBackOff")] * (not old_pod_works)
+INSUFFICIENT = "CUDA driver version is insufficient for CUDA runtime version"
+
+
+@pytest.mark.parametrize(
+    ("log", "names_class", "host_seen", "expected"),
+    [
+        (INSUFFICIENT, False, True, ["runtime-not-used"]),
+        (INSUFFICIENT, False, False, ["runtime-not-used", "cuda-newer-than-driver"]),
+        (INSUFFICIENT, True, False, ["cuda-newer-than-driver"]),
+        ("no compatible GPUs were discovered", False, True, ["runtime-not-used"]),
+        ("no compatible GPUs were discovered", True, True, []),
+    ],
+)
+def test_a_workload_outside_the_runtime_has_no_driver_whatever_it_calls_that(log, names_class, host_seen, expected):
+    capture = load("healthy/helm-k3s-runtime-class")
+    pod = stall(capture, "trainer", "", log)
+    if not names_class:
+        del pod["spec"]["runtimeClassName"]
+    if not host_seen:
+        del capture["hosts"]
+
+    assert causes(capture) == expected
+
+
+@pytest.mark.parametrize(
+    ("pod", "container", "log", "cause"),
+    [
+        ("driver-daemonset", "ctr", "Updating the package cache...\n+ dnf makecache\n", "driver-packages-unreachable"),
+        ("driver-daemonset", "ctr", "Updating the package cache...\nKilled\n", "unexplained"),
+        ("driver-daemonset", "ctr", "No devices were found", "gpu-needs-reset"),
+        ("driver-daemonset", "ctr", "could not insert 'nvidia': No such device", "driver-blocked-by-other-module"),
+        ("driver-daemonset", "manager", "Could not unload NVIDIA driver kernel modules", "driver-in-use"),
+        (
+            "operator-validator",
+            "toolkit",
+            'error validating toolkit installation: exec: "nvidia-smi": executable file not found',
+            "runtime-not-used",
+        ),
+    ],
+)
+def test_without_the_host_the_likeliest_cause_comes_first_and_nothing_is_recommended(pod, container, log, cause):
+    capture = load("healthy/operator-no-host-access")
+    stall(capture, pod, container, log)
+
+    assert causes(capture)[0] == cause
+    assert "recommended" not in advice(capture).values()
+
+
+@pytest.mark.parametrize(("name", "cause"), [("sharing", "plugin-config-invalid"), ("kube-root-ca.crt", "unexplained")])
+def test_a_plugin_that_waits_for_its_config_map(name, cause):
+    capture = load("healthy/static-containerd-all-busy")
+    pod = stall(capture, "plugin", "", reason="CreateContainerConfigError", message=f'configmap "{name}" not found')
+    objects(capture, "Node", pod["spec"]["nodeName"])[0]["status"]["allocatable"]["nvidia.com/gpu"] = "0"
+
+    assert causes(capture) == [cause]
+
+
+@pytest.mark.parametrize(
+    ("instances", "cause"),
+    [([], "mig-no-instances"), ([{"uuid": "MIG-a", "profile": "1g.6gb"}], "mig-strategy-mismatch")],
+)
+def test_a_gpu_in_mig_mode_that_is_offered_whole_is_not_healthy(instances, cause):
+    capture = load("healthy/static-containerd-all-busy")
+    gpu = capture["hosts"]["ml-syd-20"]["nvml"]["gpus"][0]
+    gpu |= {"mig_enabled": True, "mig_pending": True, "mig_devices": instances}
+
+    assert causes(capture) == [cause]
+
+
+def test_a_failed_mig_change_is_no_lost_registration():
+    capture = load("healthy/operator-mig-mixed")
+    (node,) = objects(capture, "Node", "r6-compute")
+    node["metadata"]["labels"]["nvidia.com/mig.config.state"] = "failed"
+    node["status"]["allocatable"] = {}
+
+    assert causes(capture) == ["mig-change-stuck"]

@@ -114,6 +114,11 @@ def driver_pod_unready(view: NodeView) -> list[Clue]:
 
 
 @fact
+def driver_pod_failing(view: NodeView) -> list[Clue]:
+    return view.failures(pod)[:1] if (pod := view.pod(Role.DRIVER)) else []
+
+
+@fact
 def uvm_not_loaded(view: NodeView) -> list[Clue]:
     """It loads on demand for a program on the host, but not for one in a container."""
     modules = view.driver.modules or set()

@@ -65,6 +65,17 @@ def plugin_works(view: NodeView) -> list[Clue]:
 
 
 @fact
+def mig_gpus_offered_whole(view: NodeView) -> list[Clue]:
+    """Under the strategy none, the plugin offers a GPU in MIG mode like any other."""
+    in_mig_mode, plugin = [str(gpu.index) for gpu in view.host.gpus if gpu.mig_enabled], view.plugin
+    if not (in_mig_mode and plugin and plugin.is_nvidias and view.offers_all_gpus):
+        return []
+    gets_all = plugin.container.variable("NVIDIA_VISIBLE_DEVICES") in (None, "all", "void")
+    whole = gets_all and plugin.mig_strategy == "none" and sum(view.capacity.values()) >= len(view.host.gpus)
+    return clue_if(whole, "the plugin's MIG strategy", f"is none, and MIG is on for GPU {some(in_mig_mode)}")
+
+
+@fact
 def plugin_version(view: NodeView) -> list[Clue]:
     return [Clue("the plugin's image", dotted(view.plugin.version))] if view.plugin else []
 

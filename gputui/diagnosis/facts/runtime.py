@@ -3,9 +3,11 @@
 from gputui.diagnosis.facts.registry import clue_if, fact
 from gputui.evidence.snapshot import Clue
 from gputui.evidence.text import some
+from gputui.stack.chain import troubled_workloads
 from gputui.stack.configs import strings
 from gputui.stack.engine import CRIO_DROP_INS, DOCKER_CONFIG, ENGINE_UNITS
 from gputui.stack.node import NodeView
+from gputui.stack.roles import Role
 
 
 @fact
@@ -110,12 +112,35 @@ def cri_disabled(view: NodeView) -> list[Clue]:
     return clue_if(off, some(off), "switches the CRI plugin off")
 
 
+def _needs_runtime(view: NodeView) -> bool:
+    """With the envvar strategy, only the NVIDIA runtime gives a pod what the plugin has granted it."""
+    return bool(view.plugin and view.plugin.is_nvidias and "cdi" not in view.plugin.list_strategy)
+
+
 @fact
 def workloads_outside_runtime(view: NodeView) -> list[Clue]:
-    """With the envvar strategy, only the NVIDIA runtime gives a pod what the plugin has granted it."""
-    by_envvar = view.plugin and view.plugin.is_nvidias and "cdi" not in view.plugin.list_strategy
     names = [pod.full_name for pod in view.gpu_pods if not pod.finished and view.under_nvidia_runtime(pod) is False]
-    return clue_if(by_envvar and names, "pods that run under the default runtime", some(names))
+    return clue_if(names and _needs_runtime(view), "pods that run under the default runtime", some(names))
+
+
+@fact
+def failing_workloads_lack_class(view: NodeView) -> list[Clue]:
+    """The default runtime was not seen, but the plugin does not rely on it, and no toolkit pod sets it."""
+    named = view.plugin and view.under_nvidia_runtime(view.plugin.pod) and not view.pod(Role.TOOLKIT)
+    names = _failing(view, under_nvidia=None) if named else []
+    return clue_if(names, "failing pods that name no RuntimeClass", some(names))
+
+
+@fact
+def failing_workloads_outside_runtime(view: NodeView) -> list[Clue]:
+    names = _failing(view, under_nvidia=False)
+    return clue_if(names, "failing pods that run under the default runtime", some(names))
+
+
+def _failing(view: NodeView, under_nvidia: bool | None) -> list[str]:
+    troubled = troubled_workloads(view) if _needs_runtime(view) else {}
+    pods = (pod for pod in view.gpu_pods if view.under_nvidia_runtime(pod) is under_nvidia)
+    return [pod.full_name for pod in pods if pod.full_name in troubled]
 
 
 @fact

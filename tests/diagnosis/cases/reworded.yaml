@@ -1020,3 +1020,23 @@
     Warning  Unhealthy  9m  kubelet  Startup probe failed: NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.
     nvidia-driver-daemonset-a1b2c   1/1   Running   0   12m
     nvidia-driver-daemonset-d4e5f   0/1   Running   3   70m
+- id: h174
+  cause: runtime-not-used
+  decisive: false
+  text: |
+    CUDA driver version is insufficient for CUDA runtime version
+- id: h175
+  cause: plugin-config-invalid
+  decisive: true
+  text: |
+    MountVolume.SetUp failed for volume "config" : configmap "time-slicing" not found
+- id: h176
+  cause: null
+  decisive: false
+  text: |
+    MountVolume.SetUp failed for volume "config" : configmap "web" not found
+- id: h177
+  cause: null
+  decisive: false
+  text: |
+    Updating the package cache...
