@@ -11,7 +11,8 @@ signatures:
       - "unsatisfied condition: cuda ?>="
       - NVIDIA driver on your system is too old
       - compatibility mode is UNAVAILABLE
-      - PTX was compiled with an unsupported toolchain
+      - PTX was compiled with an unsupported toolchain|UNSUPPORTED_PTX_VERSION|cudaErrorUnsupportedPtxVersion
+      - Driver does not support the required nvenc API version
 rules:
   - {when: [too-new], confidence: confirmed}
   - {when: [forward-compatibility-fails], confidence: confirmed}

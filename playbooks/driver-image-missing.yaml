@@ -14,7 +14,7 @@ signatures:
 rules:
   - {when: [not-found], confidence: confirmed}
   - {when: [pull-fails], confidence: possible, rank: 5}
-in_text: {not-found: decisive, pull-fails: 7}
+in_text: {not-found: decisive, pull-fails: 8}
 show: [operating-system]
 explains: [operand-image-unavailable, driver-upgrade-failed, runtime, toolkit, plugin, validator, workloads]
 next_steps:

@@ -13,6 +13,8 @@ signatures:
       - NVML/RM version mismatch|LibRmVersionMismatch|kernel version \S+ does not match DSO version
       - ERROR_LIB_RM_VERSION_MISMATCH
       - system has unsupported display driver / cuda driver combination
+      - CUDA_ERROR_SYSTEM_DRIVER_MISMATCH|cudaErrorSystemDriverMismatch
+      - 'Version mismatch: nvidia\.ko'
 rules:
   - {when: [library-mismatch], confidence: confirmed}
   - {when: [mismatch], unless: [host-gpus-work], confidence: likely}

@@ -15,14 +15,19 @@ signatures:
     match:
       - 'Unable to determine the device handle for (?i:GPU).*(?:Unknown Error|Not Found)'
       - 'NVIDIA.*\(rev ff\)'
+  called-lost:
+    in: [plugin, validator, containers, workloads]
+    match: (?i:GPU is lost)|ERROR_GPU_IS_LOST|NVMLError_GpuIsLost
   power-state:
     in: [pasted]
     match: 'nvidia \S+ (?:Unable to|can.t) change power state.*inaccessible'
 rules:
   - {when: [gpu-lost], confidence: confirmed}
   - {when: [unreachable], unless: [gpu-needs-reset, gpu-memory-fault], confidence: likely}
+  - {when: [called-lost], unless: [host-gpus-work], confidence: likely}
+  - {when: [one-gpu-unreadable], unless: [host-seen], confidence: possible, rank: 5}
   - {when: [smi-finds-no-device], unless: [host-seen, node-booting], confidence: possible, rank: 2}
-in_text: {unreachable: 8, power-state: 8, smi-finds-no-device: 2, none-allocatable: 1}
+in_text: {called-lost: decisive, one-gpu-unreadable: 7, unreachable: 8, power-state: 8, smi-finds-no-device: 2, none-allocatable: 1}
 show: [gpus-not-on-offer, gpu-identities]
 explains: [gpu-withdrawn, gpu-needs-reset, no-gpu-on-node, device-access-lost, cdi-spec-stale, crun-denies-devices, driver-missing, validator-cannot-find-driver, fabric-manager-down, workloads]
 remedies:

@@ -14,13 +14,15 @@ signatures:
       - "(?:Remapping Failure Occurred|Pending Page Blacklist) : Yes"
   uncorrectable:
     in: [workloads, validator]
-    match: uncorrectable ECC error encountered
+    match: uncorrectable ECC error encountered|CUDA_ERROR_ECC_UNCORRECTABLE|cudaErrorECCUncorrectable
   counted-since-load:
     in: [pasted]
     match: 'Volatile(?: [SD]RAM [\w -]+: \S+)* [SD]RAM Uncorrectable[\w -]*: [1-9]'
   remap-metric:
     in: [pasted]
-    match: 'DCGM_FI_DEV_ROW_REMAP_(?:FAILURE|PENDING)\{[^}]*\} 1\b'
+    match:
+      - 'DCGM_FI_DEV_ROW_REMAP_(?:FAILURE|PENDING)\{[^}]*\} 1\b'
+      - 'remapped_rows\.failure(?: [\w:.-]+,| No)* Yes\b'
 rules:
   - {when: [remap], confidence: confirmed}
   - {when: [uncorrectable], confidence: likely}

@@ -14,7 +14,7 @@ signatures:
     match: RmInitAdapter failed
   unavailable:
     in: [workloads]
-    match: CUDA-capable device\(s\) is/are busy or unavailable
+    match: CUDA-capable device\(s\) is/are busy or unavailable|cudaErrorDevicesUnavailable
   call-times-out:
     in: [pasted]
     match: 'driver (?:rpc )?error: timed out'
@@ -23,18 +23,32 @@ signatures:
     match:
       - 'GPU Recovery Action : (?:Reset|Reboot|Drain and Reset)'
       - '(?:Reset Required|Drain and Reset Recommended) : Yes'
+  reset-required:
+    in: [plugin, validator, containers, workloads]
+    match: (?i:GPU requires (?:reset|restart))|ERROR_RESET_REQUIRED|NVMLError_ResetRequired
   no-readings:
     in: [pasted]
     match: ERR! ERR! ERR!
 rules:
   - {when: [gpu-needs-reset], confidence: confirmed}
   - {when: [asks-for-reset], confidence: confirmed}
+  - {when: [reset-required], unless: [host-gpus-work], confidence: likely}
   - {when: [adapter-failed, driver-loaded], unless: [all-gpus-answer], confidence: possible}
   - {when: [nvidia-smi-hangs], unless: [gpu-faulty], confidence: likely}
+  - {when: [one-gpu-unreadable], unless: [host-seen], confidence: possible, rank: 4}
   - {when: [smi-finds-no-device], unless: [host-seen, node-booting], confidence: possible, rank: 4}
 show: [gpus-not-on-offer, gpu-identities]
 explains: [device-access-lost, validator-cannot-find-driver, workloads]
-in_text: {firmware-timeout: decisive, unavailable: 5, adapter-failed: 4, call-times-out: 7, asks-for-reset: decisive, no-readings: 7, smi-finds-no-device: 4}
+in_text:
+  firmware-timeout: decisive
+  asks-for-reset: decisive
+  reset-required: decisive
+  call-times-out: 7
+  no-readings: 7
+  unavailable: 5
+  one-gpu-unreadable: 5
+  adapter-failed: 4
+  smi-finds-no-device: 4
 remedies:
   - {id: quarantine-node, status: recommended, reason: Keeps new pods away until the GPU has been reset.}
 next_steps:

@@ -16,7 +16,7 @@ rules:
   - {when: [pull-fails, driver-pod-unready], confidence: possible}
   - {when: [pull-fails, gpus-on-offer], confidence: confirmed, severity: warning}
   - {when: [pull-fails], confidence: confirmed}
-in_text: {pull-fails: 8}
+in_text: {pull-fails + unreachable: 9, pull-fails: 7}
 explains: [driver-image-missing, runtime-not-configured, driver, toolkit, validator]
 next_steps:
   - do: On the node, try the image with `crictl pull`. Correct its tag, the pull secret or the proxy.

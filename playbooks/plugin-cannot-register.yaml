@@ -11,7 +11,7 @@ signatures:
     cleared_by: 'Registered device plugin'
   dropped:
     in: [journal]
-    match: (?i:listAndWatch ended unexpectedly).*nvidia\.com/
+    match: (?i:listAndWatch ended unexpectedly).*nvidia\.com/|failed to dial device plugin.*nvidia[\w.-]*\.sock
 rules:
   - {when: [cannot-register], unless: [plugin-registered], confidence: confirmed}
   - {when: [dropped, plugin-built-in, gpus-not-on-offer], confidence: likely}

@@ -44,6 +44,7 @@ GPU_TROUBLE = re.compile(
     r"|CUDA driver version is insufficient|system not yet initialized|no NVIDIA driver|No CUDA GPUs"
     r"|cudaGetDeviceCount\(\)|CUDA unknown error|cuInit\W.{0,40}(?:fail|CUDA_ERROR)|NVMLError|Can't initialize NVML"
     r"|unsupported display driver|compatibility mode is UNAVAILABLE|CUDA_ERROR_NO_DEVICE"
+    r"|cudaError(?:NoDevice|InsufficientDriver)|(?:[Cc]annot load|couldn't find) lib(?:cuda|nvidia-ml)\.so"
     r"|nvidia-smi\W{0,9} (?:command |executable file )?not found"
 )
 

@@ -17,9 +17,9 @@ _NVML_ERRORS = {
 _PLUGIN_XID = re.compile(r"XidCriticalError: Xid=(\d{1,4})")
 _EXPORTED_XID = re.compile(r"DCGM_FI_DEV_XID_ERRORS\{[^}\n]{0,1000}\}\s+(\d{1,4})\b")
 _OFF_THE_BUS = re.compile(
-    r"fallen\s+off\s+the\s+bus|GPU is lost|Attempting to remove device \S+ with non-zero usage count"
+    r"fallen\s+off\s+the\s+bus|GPU is lost|ERROR_GPU_IS_LOST|Attempting to remove device \S+ with non-zero usage count"
 )
-_RESET_REQUIRED = re.compile(r"NV_ERR_RESET_REQUIRED|GPU requires reset")
+_RESET_REQUIRED = re.compile(r"(?:NV_ERR|ERROR)_RESET_REQUIRED|GPU requires reset")
 # What this module and the plugin's sessions look for, so that the digest of a long log keeps it.
 TELLING_PATTERNS = (
     *(rf"Xid(?: \(\S+\): |=){xid}\b" for xid in NOTABLE_XIDS),
@@ -94,7 +94,11 @@ def _from_plugin(view: NodeView) -> list[tuple[Fault, Clue]]:
     return [
         (classify(int(_PLUGIN_XID.findall(line)[0]), "") or Fault.OTHER, Clue(source, line))
         for line in lines_matching(_PLUGIN_XID, text, most=8)
-    ] + [(Fault.LOST, Clue(source, line)) for line in lines_matching(_OFF_THE_BUS, session, 1)]
+    ] + [
+        (fault, Clue(source, line))
+        for fault, pattern in ((Fault.LOST, _OFF_THE_BUS), (Fault.NEEDS_RESET, _RESET_REQUIRED))
+        for line in lines_matching(pattern, session, 1)
+    ]
 
 
 def _from_metrics(view: NodeView) -> list[tuple[Fault, Clue]]:

@@ -1,4 +1,5 @@
 # Messages that more than one cause produces.
+# An error of NVML or CUDA comes as its text, its constant or a binding's class, depending on who prints it.
 no-library:
   in: [plugin]
   match:
@@ -26,17 +27,18 @@ driver-not-answering:
   in: [containers, plugin, validator, nvidia-smi]
   match:
     - "(?i:(?:nvml error|initialize NVML|nvml init failed): driver not loaded)"
+    - ERROR_DRIVER_NOT_LOADED|NVMLError_DriverNotLoaded
     - couldn't communicate with the NVIDIA driver
     - "initialization error: (?:driver error: (?:failed to process request|timed out)|cuda error: no cuda-capable)"
 nvml-denied:
   in: [plugin]
-  match: "(?i:(?:failed to initialize NVML|nvml init failed): Unknown Error)"
+  match: "(?i:(?:failed to initialize NVML|nvml init failed): (?:Unknown Error|ERROR_UNKNOWN))"
 workload-denied:
   in: [workloads]
   match: "Failed to initialize NVML: Unknown Error"
 nvml-forbidden:
   in: [plugin, workloads, validator]
-  match: "(?i:(?:initialize NVML|nvml init failed|nvml error): Insufficient Permissions)"
+  match: "(?i:(?:initialize NVML|nvml init failed|nvml error): (?:Insufficient Permissions|ERROR_NO_PERMISSION))|NVMLError_NoPermission"
 cannot-unload:
   in: [driver]
   match:
@@ -80,7 +82,7 @@ daemonset-desires-none:
   match: device-plugin(?:-daemonset)? 0 0 0 0 0
 cannot-start-cuda:
   in: [validator, workloads]
-  match: (?:error code|CUDA error:|Error 802:|cudaError:?) system not yet initialized|cudaErrorSystemNotReady|CUDA_ERROR_SYSTEM_NOT_READY
+  match: (?:error code|CUDA error:|Error 802:|cudaError:?|returned 802 ->|[Cc]uda failure) '?system not yet initialized|cudaErrorSystemNotReady|CUDA_ERROR_SYSTEM_NOT_READY
 device-id-unknown:
   in: [containers]
   match: "device error: (?:unknown device id|(?:GPU|MIG)-\\S+: unknown device)"
@@ -99,9 +101,11 @@ no-driver-inside:
     - Found no NVIDIA driver on your system
     - NVIDIA Driver was not detected
     - lib(?:cuda|nvidia-ml)\.so(?:\.1)?:? cannot open shared object
+    - (?:[Cc]annot load|couldn't find) lib(?:cuda|nvidia-ml|nvcuvid|nvidia-encode)\.so
+    - NVML Shared Library Not Found|NVMLError_LibraryNotFound
 no-device-inside:
   in: [workloads]
-  match: No CUDA GPUs are available|CUDA_ERROR_NO_DEVICE|no CUDA-capable device is detected|Can't initialize NVML|NVMLError_Unknown
+  match: No CUDA GPUs are available|CUDA_ERROR_NO_DEVICE|cudaErrorNoDevice|no CUDA-capable device is detected|Can't initialize NVML|NVMLError_Unknown
 module-finds-no-device:
   in: [driver]
   match: "could not insert '?nvidia'?: No such device"
@@ -115,10 +119,13 @@ none-allocatable:
   match: 'Capacity:(?: \S+: \S+)* nvidia\.com/gpu: [1-9]\d*(?: \S+: \S+)* Allocatable:(?: \S+: \S+)* nvidia\.com/gpu: 0\b'
 forward-compatibility-fails:
   in: [workloads, validator]
-  match: forward compatibility was attempted on non supported HW
+  match: forward compatibility was attempted on non supported HW|COMPAT_NOT_SUPPORTED_ON_DEVICE|cudaErrorCompatNotSupportedOnDevice
 driver-insufficient:
   in: [workloads, validator]
-  match: CUDA driver version is insufficient for CUDA runtime version
+  match: CUDA driver version is insufficient for CUDA runtime version|cudaErrorInsufficientDriver
 validator-gets-no-driver:
   in: [validator]
   match: 'error validating toolkit installation: exec: \\?"nvidia-smi\\?": executable file not found'
+one-gpu-unreadable:
+  in: [plugin, containers]
+  match: '(?i:(?:error getting device handle for index \S+|detection error: nvml error:) (?:unknown error|ERROR_UNKNOWN))'

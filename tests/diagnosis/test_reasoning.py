@@ -346,6 +346,17 @@ def test_a_gpu_in_mig_mode_that_is_offered_whole_is_not_healthy(instances, cause
     assert causes(capture) == [cause]
 
 
+@pytest.mark.parametrize(
+    ("error", "cause"), [("ERROR_GPU_IS_LOST", "gpu-fell-off-bus"), ("ERROR_RESET_REQUIRED", "gpu-needs-reset")]
+)
+def test_nvmls_name_for_a_fault_counts_without_the_host(error, cause):
+    capture = load("healthy/operator-no-host-access")
+    stall(capture, "device-plugin", "plugin", f"error getting device handle for index '0': {error}")
+
+    assert causes(capture) == [cause]
+    assert advice(capture).get("restart-plugin", "blocked") == "blocked"
+
+
 def test_a_failed_mig_change_is_no_lost_registration():
     capture = load("healthy/operator-mig-mixed")
     (node,) = objects(capture, "Node", "r6-compute")

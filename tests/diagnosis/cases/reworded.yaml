@@ -1040,3 +1040,88 @@
   decisive: false
   text: |
     Updating the package cache...
+- id: h178
+  cause: gpu-fell-off-bus
+  decisive: true
+  text: |
+    error getting device handle for index '1': ERROR_GPU_IS_LOST
+- id: h179
+  cause: gpu-fell-off-bus
+  decisive: false
+  text: |
+    nvidia-container-cli: detection error: nvml error: unknown error
+- id: h180
+  cause: gpu-needs-reset
+  decisive: true
+  text: |
+    nvidia-container-cli: detection error: nvml error: gpu requires reset
+- id: h181
+  cause: gpu-memory-error
+  decisive: true
+  text: |
+    RuntimeError: cudaErrorECCUncorrectable
+- id: h182
+  cause: gpu-memory-error
+  decisive: true
+  text: |
+    remapped_rows.pending, remapped_rows.failure
+    No, No
+    Yes, No
+- id: h183
+  cause: null
+  decisive: false
+  text: |
+    remapped_rows.pending, remapped_rows.failure
+    No, No
+    No, No
+- id: h184
+  cause: driver-missing
+  decisive: false
+  text: |
+    nvml init failed: ERROR_DRIVER_NOT_LOADED
+- id: h185
+  cause: driver-library-mismatch
+  decisive: true
+  text: |
+    failed call to cuInit: CUDA_ERROR_SYSTEM_DRIVER_MISMATCH
+- id: h186
+  cause: device-access-lost
+  decisive: false
+  text: |
+    nvml init failed: ERROR_UNKNOWN
+- id: h187
+  cause: runtime-not-used
+  decisive: false
+  text: |
+    NVMLError_LibraryNotFound
+- id: h188
+  cause: runtime-not-used
+  decisive: false
+  text: |
+    Cannot load libcuda.so.1
+- id: h189
+  cause: cuda-newer-than-driver
+  decisive: false
+  text: |
+    CUDARuntimeError: cudaErrorInsufficientDriver
+- id: h190
+  cause: cuda-newer-than-driver
+  decisive: true
+  text: |
+    Driver does not support the required nvenc API version. Required: 13.0 Found: 12.2
+- id: h191
+  cause: fabric-manager-down
+  decisive: true
+  text: |
+    cudaGetDeviceCount returned 802
+    -> system not yet initialized
+- id: h192
+  cause: plugin-cannot-register
+  decisive: false
+  text: |
+    err="failed to dial device plugin: timeout" path="/var/lib/kubelet/device-plugins/nvidia-gpu.sock"
+- id: h193
+  cause: driver-image-missing
+  decisive: true
+  text: |
+    Back-off pulling image "nvcr.io/nvidia/driver:570.86.15-debian12"
