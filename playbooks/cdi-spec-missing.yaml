@@ -11,6 +11,9 @@ signatures:
   empty-spec:
     in: [journal]
     match: invalid device, empty device edits|Found 0 CDI devices
+  no-vendor:
+    in: [pasted]
+    match: failed to discover GPU vendor from CDI
   of-the-plugin:
     in: [containers]
     match: 'unresolvable CDI devices k8s\.device-plugin\.nvidia\.com/'
@@ -23,7 +26,7 @@ rules:
   - {when: [unresolvable], unless: [cdi-folders-seen], confidence: possible, rank: 5}
   - {when: [of-the-plugin], confidence: likely, summary: "The CDI spec that the plugin writes lacks the GPU that it granted."}
   - {when: [of-the-toolkit], unless: [toolkit-pod-unready, driver-pod-unready], confidence: likely, summary: "The CDI spec that the toolkit pod writes is missing."}
-in_text: {unresolvable: 7, empty-spec: 8, of-the-plugin: 7, of-the-toolkit: 7}
+in_text: {unresolvable: 7, empty-spec: 8, no-vendor: 8, of-the-plugin: 7, of-the-toolkit: 7}
 explains: [plugin, validator, workloads]
 remedies:
   - {id: restart-plugin, status: recommended, when: [of-the-plugin], reason: The plugin writes its spec when it starts.}

@@ -13,6 +13,8 @@ signatures:
     match:
       - (?i:(?:lib(?:cuda|nv|\w+_nvidia)[\w-]*\.so\.\d\d\d\.|firmware/nvidia/\d).*no such file or directory)
       - failed to stat CDI host device
+      # The runtime's words for a mount's source. A program that misses a library says "cannot open shared object".
+      - '(?:mount request: open|cannot stat|error mounting) \S*/(?:libnvidia-[\w.-]+|\w*nvidia\w*\.json).*[Nn]o such file or directory'
   socket-gone:
     in: [containers]
     match: '/run/nvidia-(?:persistenced|fabricmanager)/socket.*no such file'

@@ -16,6 +16,9 @@ signatures:
       - Temporary failure resolving '|Cannot find a valid baseurl|Unknown repo.? '?rhocp
       - Unable to fetch some archives
       - NO_PUBKEY
+      - Errors during downloading metadata for repository|Could not retrieve mirrorlist
+      - 'E: Release file for \S+ is (?:not valid yet|expired)'
+      - Valid metadata not found at specified URL
     cleared_by: 'Done, now waiting for signal'
   not-entitled:
     in: [pasted]

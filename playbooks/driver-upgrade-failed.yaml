@@ -10,7 +10,7 @@ signatures:
     match: gpu-driver-upgrade-state\W+upgrade-failed|state label to upgrade-failed
   label-named:
     in: [pasted]
-    match: (?i:gpu-driver-upgrade-state)
+    match: (?i:upgrade.state)|nvidia\.com/gpu
   in-a-column:
     in: [pasted]
     match: '\supgrade-failed(?:\s|$)'

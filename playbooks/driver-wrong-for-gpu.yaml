@@ -10,7 +10,7 @@ signatures:
     in: [kernel, driver]
     match:
       - installed in this (?:vGPU host )?system is not supported by
-      - supported through the NVIDIA \S+ Legacy drivers
+      - supported through the NVIDIA \S+ [Ll]egacy (?:Linux graphics )?drivers
       - Open nvidia\.ko is only ready for use on Data Center GPUs
       - requires use of the NVIDIA open kernel modules
       - does not include the required GPU System Processor

@@ -37,6 +37,7 @@ rules:
   - {when: [nvidia-smi-hangs], unless: [gpu-faulty], confidence: likely}
   - {when: [one-gpu-unreadable], unless: [host-seen], confidence: possible, rank: 4}
   - {when: [smi-finds-no-device], unless: [host-seen, node-booting], confidence: possible, rank: 4}
+unless: [gpu-memory-fault]
 show: [gpus-not-on-offer, gpu-identities]
 explains: [device-access-lost, validator-cannot-find-driver, workloads]
 in_text:

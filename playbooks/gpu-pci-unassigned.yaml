@@ -9,10 +9,25 @@ signatures:
   no-address:
     in: [kernel, driver]
     match: PCI I/O region assigned to your NVIDIA device is invalid|system BIOS may have misconfigured your GPU|BAR\d is 0M @ 0x0
+  # Alone it proves little: the kernel often places a BAR at its second try, and those from 7 up are for SR-IOV.
+  bar-not-placed:
+    in: [pasted]
+    match: 'BAR [0-5]\b.*(?:failed to assign|can.t assign|no space for)'
+  probe-failed:
+    in: [pasted]
+    match: 'nvidia:? (?:\S+ )?probe (?:of \S+|with driver nvidia) failed|NVIDIA probe routine failed'
+  listed-unassigned:
+    in: [pasted]
+    match: 'NVIDIA Corporation(?: [^\s.]+)* Memory at <(?:unassigned|ignored)>'
 rules:
   - {when: [no-address], unless: [all-gpus-answer], confidence: confirmed}
   - {when: [smi-finds-no-device], unless: [host-seen, node-booting], confidence: possible, rank: 1}
-in_text: {no-address: decisive, module-finds-no-device: 3, smi-finds-no-device: 1}
+in_text:
+  no-address: decisive
+  listed-unassigned: 8
+  bar-not-placed + probe-failed: 8
+  module-finds-no-device: 3
+  smi-finds-no-device: 1
 explains: [gpu-needs-reset, driver, runtime, toolkit, plugin, validator, workloads]
 next_steps:
   - do: Enable Above 4G Decoding in the firmware. In a virtual machine, boot with UEFI and enlarge its 64-bit MMIO window.

@@ -6,7 +6,7 @@ prevent: Let the MIG manager or nvidia-mig-parted create the instances at boot.
 signatures:
   no-instances:
     in: [plugin]
-    match: No MIG devices associated with|has no MIG devices configured|device \d+ has an invalid MIG configuration
+    match: No MIG devices associated with|device \d+ has no MIG devices|device \d+ has an invalid MIG configuration
   none-listed:
     in: [pasted]
     match: No MIG devices found

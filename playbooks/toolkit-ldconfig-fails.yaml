@@ -8,7 +8,7 @@ prevent: Upgrade the toolkit together with the operating system.
 signatures:
   ldconfig:
     in: [containers]
-    match: ldcache error|error running ldconfig|failed to (?:run|update) ld(?:config|cache)
+    match: ldcache error|error running ldconfig|[Ee]rror updating ldcache|failed to (?:run|update) ld(?:config|cache)
   killed:
     in: [containers]
     match: ldconfig\S* terminated with signal

@@ -38,6 +38,9 @@ def _root_causes(matches: list[Match], keep_guesses: bool) -> list[Match]:
             return not keep_guesses and (above or effect.book.cause in cause.book.explains)
         # A playbook that names another by its cause overrules that one's claim on its link.
         by_link = effect.book.link in cause.book.explains and cause.book.cause not in effect.book.explains
+        # A node that is only degraded does not account for a proven outage.
+        outage = (effect.finding.severity, effect.finding.confidence) == ("critical", "confirmed")
+        by_link = by_link and not (outage and cause.finding.severity == "warning")
         return by_link or effect.book.cause in cause.book.explains
 
     return [each for each in matches if not any(explains(cause, each) for cause in firm if cause is not each)]

@@ -46,6 +46,9 @@ GPU_TROUBLE = re.compile(
     r"|unsupported display driver|compatibility mode is UNAVAILABLE|CUDA_ERROR_NO_DEVICE"
     r"|cudaError(?:NoDevice|InsufficientDriver)|(?:[Cc]annot load|couldn't find) lib(?:cuda|nvidia-ml)\.so"
     r"|nvidia-smi\W{0,9} (?:command |executable file )?not found"
+    r"|NVIDIA-SMI has failed|Unable to determine the device handle|No devices were found"
+    r"|CUDA driver initialization failed|failed to initialize CUDA: (?!out of memory)"
+    r"|CUDA (?:error:|failed with error) unknown error|uncorrectable NVLink error"
 )
 
 
@@ -99,7 +102,13 @@ def _driver(view: NodeView) -> Link:
     if pod := view.pod(Role.DRIVER):
         link, step = _pod_link(view, pod), operator.upgrade_step(view)
         upgrading = Link(State.WAITING, f"upgrade at {step}", (Clue(view.name, f"{operator.UPGRADE_LABEL}={step}"),))
-        return upgrading if step and link.state is State.OK else link
+        if link.state is not State.OK:
+            return link
+        if step:
+            return upgrading
+        # Once started, the container sleeps, whatever becomes of its driver. The host's reading may be the older one.
+        gone = view.driver.serves_nothing()
+        return Link(State.WAITING, "Ready, but serving no GPU", tuple(gone)) if gone else link
     if view.driver.loaded is False and view.has_gpus:
         expected = Role.DRIVER in view.shared.daemonsets and not operator.needs_no_driver_container(view)
         clue = Clue("/proc/modules", "no nvidia module is loaded")

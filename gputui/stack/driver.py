@@ -87,6 +87,17 @@ class Driver:
             return [Clue("NVML on the host", f"driver {nvml.driver_version} serves {len(nvml.gpus)} GPU(s)")]
         return []
 
+    def serves_nothing(self) -> list[Clue]:
+        """Proof that no GPU answers. Most of NVML's errors are none, as they may be the reader's own."""
+        nvml = self.host.nvml
+        if nvml is None or not self.pci_gpus or self.working():
+            return []
+        if nvml.error == "ERROR_DRIVER_NOT_LOADED" and self.loaded is False:
+            return [Clue("/proc/modules", "no nvidia module is loaded")]
+        if nvml.driver_version and not (nvml.error or nvml.gpus) and "nvidia" in map(self.pci_driver, self.pci_gpus):
+            return [Clue("NVML on the host", f"driver {nvml.driver_version} finds none of the GPUs on the PCI bus")]
+        return []
+
     def installed_on_host(self) -> list[Clue]:
         """Proof of a driver that needs no container. Loaded modules are none, nor are left-over libraries."""
         listed = re.findall(r"(?m)^GPU \d+:.*", self.host.output("nvidia-smi") or "")

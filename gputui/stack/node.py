@@ -32,6 +32,7 @@ from gputui.stack.versions import image_version
 
 Result = TypeVar("Result")
 GRACE = timedelta(minutes=15)
+UPGRADE_EVENT = "GPUDriverUpgrade"
 _GPU_LABELS = ("nvidia.com/gpu.product", "cloud.google.com/gke-accelerator", "k8s.amazonaws.com/accelerator")
 _VENDOR_LABELS = ("karpenter.k8s.aws/instance-gpu-manufacturer", "kubernetes.azure.com/accelerator")
 # On AWS, Azure and Google Cloud, without those that carry AMD's GPUs.
@@ -301,7 +302,8 @@ class NodeView:
         times = [pod_state.last_progress(pod) for pods in self.stack_pods.values() for pod in pods]
         times.append(ready.last_transition_time if ready and self.ready else self.node.metadata.creation_timestamp)
         times += [taint.time_added for taint in self.node.spec.taints]
-        times += [e.last_seen for e in self.events if e.reason in ("NodeNotSchedulable", "GPUDriverUpgrade")]
+        steps = (event for event in self.events if event.reason in ("NodeNotSchedulable", UPGRADE_EVENT))
+        times += [event.last_seen for event in steps if event.type != "Warning"]
         times += [daemonset.metadata.creation_timestamp for daemonset in self.shared.daemonsets.get(Role.PLUGIN, [])]
         return any(time and self.now - time < GRACE for time in times)
 

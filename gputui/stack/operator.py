@@ -8,7 +8,7 @@ from gputui.evidence.snapshot import Clue, LogKey
 from gputui.evidence.text import lines_matching
 from gputui.stack.distributions import K0S, MICROK8S, STOCK, Distribution
 from gputui.stack.driver import CONTAINER_ROOT
-from gputui.stack.node import NodeView, remembered
+from gputui.stack.node import UPGRADE_EVENT, NodeView, remembered
 from gputui.stack.roles import Role, main_container
 from gputui.stack.versions import Version, find_version, image_version
 
@@ -62,6 +62,19 @@ def upgrade_step(view: NodeView) -> str | None:
     """The step of a driver upgrade that the node is in, unless it is one that may rightly take hours."""
     step = view.labels.get(UPGRADE_LABEL, "")
     return None if step in (*_UPGRADE_AT_REST, "wait-for-jobs-required", "node-maintenance-required") else step
+
+
+def eviction_failures(view: NodeView) -> list[Clue]:
+    """Why the upgrade controller could not empty the node, since it last began with it."""
+    if view.labels.get(UPGRADE_LABEL) not in ("pod-deletion-required", "drain-required", "upgrade-failed"):
+        return []
+    events = [event for event in view.events if event.reason == UPGRADE_EVENT]
+    starts = [e.last_seen for e in events if e.last_seen and e.message.endswith("label to cordon-required")]
+    return [
+        Clue(f"event on {view.name}", event.message)
+        for event in events
+        if event.type == "Warning" and not any(event.last_seen and event.last_seen < start for start in starts)
+    ]
 
 
 @remembered

@@ -127,5 +127,7 @@ validator-gets-no-driver:
   in: [validator]
   match: 'error validating toolkit installation: exec: \\?"nvidia-smi\\?": executable file not found'
 one-gpu-unreadable:
-  in: [plugin, containers]
-  match: '(?i:(?:error getting device handle for index \S+|detection error: nvml error:) (?:unknown error|ERROR_UNKNOWN))'
+  in: [plugin, containers, validator, workloads]
+  match:
+    - '(?i:(?:error getting device handle for index \S+|detection error: nvml error:) (?:unknown error|ERROR_UNKNOWN))'
+    - 'Unable to determine the device handle for (?i:GPU).*Unknown Error'

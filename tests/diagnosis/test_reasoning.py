@@ -364,3 +364,79 @@ def test_a_failed_mig_change_is_no_lost_registration():
     node["status"]["allocatable"] = {}
 
     assert causes(capture) == ["mig-change-stuck"]
+
+
+@pytest.mark.parametrize(
+    ("log", "first"),
+    [
+        ("Unable to determine the device handle for GPU0000:41:00.0: Unknown Error", ["gpu-fell-off-bus"]),
+        ("No devices were found", ["unexplained"]),
+        ("CUDA driver initialization failed", ["unexplained"]),
+        ("CUDA error: uncorrectable NVLink error detected", ["unexplained"]),
+        ("failed to initialize CUDA: unknown error", ["unexplained"]),
+        ("failed to initialize CUDA: out of memory", []),
+    ],
+)
+def test_a_workload_that_cannot_reach_its_gpu_is_not_health(log, first):
+    capture = load("healthy/helm-k3s-runtime-class") | {"hosts": {}}
+    stall(capture, "trainer", "", log)
+
+    assert causes(capture)[:1] == first
+
+
+@pytest.mark.parametrize(
+    ("nvml", "state"),
+    [
+        ({"error": "ERROR_DRIVER_NOT_LOADED"}, "broken"),
+        ({"driver_version": "580.105.08", "gpus": []}, "broken"),
+        ({"error": "ERROR_LIBRARY_NOT_FOUND"}, "healthy"),
+    ],
+)
+def test_a_ready_driver_pod_does_not_outweigh_the_host(nvml, state):
+    capture = load("healthy/operator-25-10-runc-is-default")
+    host = capture["hosts"]["worker-34"]
+    host["nvml"] = nvml
+    if nvml.get("error") == "ERROR_DRIVER_NOT_LOADED":
+        host["files"]["/proc/modules"] = "overlay 151552 38 - Live 0x0\n"
+        del host["files"]["/proc/driver/nvidia/version"]
+
+    assert diagnose(capture).diagnosis.nodes["worker-34"] == state
+
+
+REFUSED = 'Failed to drain the node, error when evicting pods/"{name}" -n "{namespace}": global timeout reached: 5m0s'
+KEEPS_DATA = "Failed to drain the node, cannot delete Pods with local storage (use a flag): {namespace}/{name}"
+
+
+@pytest.mark.parametrize(
+    ("state", "message", "retried", "expected"),
+    [
+        ("drain-required", REFUSED, False, ["drain-blocked-by-budget"]),
+        ("drain-required", REFUSED, True, []),
+        ("drain-required", "Failed to cordon the node", False, ["unexplained"]),
+        ("upgrade-failed", KEEPS_DATA, False, ["drain-blocked-by-emptydir"]),
+        ("upgrade-failed", KEEPS_DATA + "-gone", False, ["driver-upgrade-failed"]),
+        ("upgrade-done", KEEPS_DATA, False, []),
+    ],
+)
+def test_the_upgrade_controllers_warnings_are_causes_and_no_progress(state, message, retried, expected):
+    capture = load("healthy/operator-25-10-runc-is-default")
+    pod = objects(capture, "Pod", "ocr-batch")[0]
+    (node,) = objects(capture, "Node", pod["spec"]["nodeName"])
+    node["metadata"]["labels"]["nvidia.com/gpu-driver-upgrade-state"] = state
+    told = [("Warning", message.format(**pod["metadata"]), "2026-12-06T09:25:00Z")]
+    told += [("Normal", "Successfully updated node state label to cordon-required", capture["taken"])] * retried
+    about = {"kind": "Node", "name": node["metadata"]["name"]}
+    for kind, text, time in told:
+        event = {"kind": "Event", "metadata": {"name": kind}, "involvedObject": about, "reason": "GPUDriverUpgrade"}
+        capture["objects"].append(event | {"type": kind, "message": text, "lastTimestamp": time})
+
+    assert causes(capture) == expected
+    assert advice(capture).get("drain-node") != "recommended"
+
+
+def test_a_warning_does_not_hide_an_outage_above_it():
+    capture = load("healthy/static-containerd-all-busy")
+    node = stall(capture, "plugin", "", "unable to load config: unable to parse config file")["spec"]["nodeName"]
+    del capture["hosts"][node]["files"]["/usr/bin/nvidia-container-runtime"]
+
+    assert causes(capture) == ["plugin-config-invalid", "runtime-binary-missing"]

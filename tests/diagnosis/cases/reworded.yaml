@@ -1125,3 +1125,70 @@
   decisive: true
   text: |
     Back-off pulling image "nvcr.io/nvidia/driver:570.86.15-debian12"
+- id: h194
+  cause: gpu-memory-error
+  decisive: true
+  text: |
+    NVRM: Xid (PCI:0000:1b:00): 140, An uncorrectable ECC error detected
+    NVRM: GPU 0000:1b:00.0: RmInitAdapter failed! (0x62:0x40:1860)
+- id: h195
+  cause: gpu-pci-unassigned
+  decisive: true
+  text: |
+    pci 0000:0b:00.0: BAR 1 [mem size 0x800000000 64bit pref]: failed to assign
+    nvidia 0000:0b:00.0: probe with driver nvidia failed with error -1
+- id: h196
+  cause: null
+  decisive: false
+  text: |
+    pci 0000:b1:00.0: BAR 1: failed to assign [mem size 0x800000000 64bit pref]
+    NVRM: loading NVIDIA UNIX x86_64 Kernel Module 550.54
+- id: h197
+  cause: gpu-pci-unassigned
+  decisive: true
+  text: |
+    06:00.0 3D controller: NVIDIA Corporation GP102GL [Tesla P40] (rev a1)
+    Region 1: Memory at <unassigned> (64-bit, prefetchable)
+- id: h198
+  cause: null
+  decisive: false
+  text: |
+    06:00.0 3D controller: NVIDIA Corporation GP102GL [Tesla P40] (rev a1)
+    07:00.0 Ethernet controller: Intel Corporation X710
+    Region 1: Memory at <unassigned> (64-bit, prefetchable)
+- id: h199
+  cause: driver-wrong-for-gpu
+  decisive: true
+  text: |
+    The Tesla K80 is supported through the NVIDIA 470.xx legacy Linux graphics drivers.
+- id: h200
+  cause: driver-upgrade-failed
+  decisive: true
+  text: |
+    NAME UPGRADE-STATE
+    gpu-b upgrade-failed
+- id: h201
+  cause: driver-packages-unreachable
+  decisive: true
+  text: |
+    Errors during downloading metadata for repository 'baseos':
+- id: h202
+  cause: toolkit-ldconfig-fails
+  decisive: true
+  text: |
+    error running createContainer hook #2: stderr: Error updating ldcache: pivot_root .: invalid argument
+- id: h203
+  cause: cdi-spec-missing
+  decisive: false
+  text: |
+    failed to discover GPU vendor from CDI: no known GPU vendor found
+- id: h204
+  cause: cdi-spec-stale
+  decisive: true
+  text: |
+    failed to fulfil mount request: open /usr/lib64/libnvidia-egl-gbm.so.1.1.1: no such file or directory
+- id: h205
+  cause: null
+  decisive: false
+  text: |
+    libnvidia-egl-gbm.so.1: cannot open shared object file: No such file or directory
