@@ -69,7 +69,9 @@ def _gaps(fleet: Fleet, verdicts: list[Verdict], library: Library) -> Iterator[G
         yield Gap(f"the plugin's log on {count(len(unread), 'node')}", why, "Open the node, or pass --node.")
     notable = [each for each in verdicts if each.findings or each.state != "healthy"]
     for verdict in (each for each in notable if each.state == "unknown" and each.view.pods_seen):
-        if not (verdict.view.is_bystander or verdict.view.host_lost):
+        if verdict.view.driver.is_in_doubt:
+            yield Gap(f"GPUs on {verdict.view.name}", "NVML answers ERROR_UNKNOWN", "Run `nvidia-smi` there.")
+        elif not (verdict.view.is_bystander or verdict.view.host_lost):
             yield Gap(f"GPUs on {verdict.view.name}", verdict.chain["plugin"].detail, "Check that this is meant.")
     crashing = [name for view in views for name in _crashing_unread(view)]
     if crashing:

@@ -95,7 +95,8 @@ def judge(view: NodeView, library: Library) -> Verdict:
     elif any(link.state is State.WAITING for link in chain.values()):
         state = "in-progress"
     else:
-        state = "healthy" if chain["plugin"].state is State.OK and view.ready and not view.host_lost else "unknown"
+        host_agrees = not (view.host_lost or view.driver.is_in_doubt)
+        state = "healthy" if chain["plugin"].state is State.OK and view.ready and host_agrees else "unknown"
     return Verdict(view, state, chain, tuple(findings))
 
 

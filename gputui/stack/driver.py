@@ -98,6 +98,11 @@ class Driver:
             return [Clue("NVML on the host", f"driver {nvml.driver_version} finds none of the GPUs on the PCI bus")]
         return []
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """NVML failed without saying why, which the driver or only its reader may have caused."""
+        return bool(self.host.nvml and self.host.nvml.error == "ERROR_UNKNOWN" and not self.working())
+
     def installed_on_host(self) -> list[Clue]:
         """Proof of a driver that needs no container. Loaded modules are none, nor are left-over libraries."""
         listed = re.findall(r"(?m)^GPU \d+:.*", self.host.output("nvidia-smi") or "")

@@ -440,3 +440,13 @@ def test_a_warning_does_not_hide_an_outage_above_it():
     del capture["hosts"][node]["files"]["/usr/bin/nvidia-container-runtime"]
 
     assert causes(capture) == ["plugin-config-invalid", "runtime-binary-missing"]
+
+
+def test_a_node_whose_nvml_fails_without_a_reason_is_not_healthy():
+    capture = load("healthy/static-containerd-all-busy")
+    capture["hosts"]["ml-syd-20"] |= {"nvml": {"error": "ERROR_UNKNOWN"}, "probes": {}}
+
+    assessment = diagnose(capture)
+
+    assert (assessment.diagnosis.nodes["ml-syd-20"], assessment.is_conclusive()) == ("unknown", False)
+    assert "NVML answers ERROR_UNKNOWN" in [gap.why for gap in assessment.diagnosis.not_seen]
