@@ -36,7 +36,7 @@ def _why_unscheduled(pod: Pod, situation: Situation) -> list[Clue]:
 def account(pod: Pod, situation: Situation) -> PodAccount:
     view = situation.fleet.nodes.get(pod.spec.node_name) if pod.spec.node_name else None
     if view:
-        reasons = troubled_workloads(view).get(pod.full_name) or view.failures(pod) + view.warnings(pod)
+        reasons = troubled_workloads(view).get(pod.full_name) or view.complaints(pod)
     else:
         reasons = [] if pod.spec.node_name or pod.finished else _why_unscheduled(pod, situation)
     held = (

@@ -38,7 +38,7 @@ def _plugin(view: NodeView) -> list[Clue]:
     log = Clue(str(LogKey.of(plugin.pod, plugin.container.name)), plugin.session)
     sidecars = [key for key in view.current_logs(plugin.pod) if key.container != plugin.container.name]
     others = [Clue(str(key), view.logs[key]) for key in sidecars if key in view.logs and not plugin.pod.ready]
-    return [log, *view.failures(plugin.pod), *view.warnings(plugin.pod), *others]
+    return [log, *view.complaints(plugin.pod), *others]
 
 
 def _mig(view: NodeView) -> list[Clue]:
@@ -96,9 +96,10 @@ def _pasted(view: NodeView) -> str:
 
 def text_of(view: NodeView, name: str) -> list[Clue]:
     if view.loose and not view.pods:
-        session = last_session(_pasted(view))
-        recovered = name == "plugin" and REGISTERED.search(session)
-        return [Clue(view.loose.source, session if recovered else _pasted(view))]
+        text = _pasted(view)
+        if name == "plugin" and REGISTERED.search(session := last_session(text)):
+            text = session
+        return [Clue(view.loose.source, text)]
     found = _TEXTS[name](view)
     if view.loose and name in ("kernel", "journal", "nvidia-smi"):
         found.append(view.loose)

@@ -92,6 +92,7 @@ class Details:
     def _current(self, key: Key, state: object, focused: bool, refreshes: int) -> _Detail:
         now, detail = self._collector.clock.monotonic(), self._details.get(key)
         if detail is None or detail.state != state:
+            # Noted at once, as the next node may refer to the same object.
             detail = self._details[key] = _Detail(state, now)
             self._requests.put((key, detail, refreshes))
         elif not detail.pending and detail.answer:

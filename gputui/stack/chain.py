@@ -100,12 +100,10 @@ def _driver(view: NodeView) -> Link:
         said = _pod_link(view, pod).clues if (pod := view.pod(Role.DRIVER)) else ()
         return _broken("upgrade failed", [*said, Clue(view.name, f"{operator.UPGRADE_LABEL}=upgrade-failed")])
     if pod := view.pod(Role.DRIVER):
-        link, step = _pod_link(view, pod), operator.upgrade_step(view)
-        upgrading = Link(State.WAITING, f"upgrade at {step}", (Clue(view.name, f"{operator.UPGRADE_LABEL}={step}"),))
-        if link.state is not State.OK:
+        if (link := _pod_link(view, pod)).state is not State.OK:
             return link
-        if step:
-            return upgrading
+        if step := operator.upgrade_step(view):
+            return Link(State.WAITING, f"upgrade at {step}", (Clue(view.name, f"{operator.UPGRADE_LABEL}={step}"),))
         # Once started, the container sleeps, whatever becomes of its driver. The host's reading may be the older one.
         gone = view.driver.serves_nothing()
         return Link(State.WAITING, "Ready, but serving no GPU", tuple(gone)) if gone else link

@@ -121,7 +121,7 @@ def _failures(view: NodeView, pod: Pod, role: Role | None = None) -> Iterator[Ha
             yield Happening(ended.finished_at, "pod", f"{what} ended: {how}", source, bool(why))
         if status.restart_count and status.state.running:
             yield Happening(status.state.running.started_at, "pod", f"{what} started again", source)
-    current = bool(view.failures(pod) or view.warnings(pod))
+    current = bool(view.complaints(pod))
     for event in view.events:
         about = event.involved_object
         named = (about.namespace, about.name) == (pod.metadata.namespace, pod.name)

@@ -257,6 +257,10 @@ class NodeView:
             and (event.last_seen is None or self.now - event.last_seen < GRACE)
         ]
 
+    def complaints(self, pod: Pod) -> list[Clue]:
+        """All that the cluster says against the pod, without its logs."""
+        return self.failures(pod) + self.warnings(pod)
+
     def is_history(self, pod: Pod) -> bool:
         """A pod that ended well, or failed over an hour ago. A rejected one that nothing replaces stays news."""
         if pod.status.phase != "Failed":
@@ -287,13 +291,13 @@ class NodeView:
     def said_by(self, pod: Pod) -> list[Clue]:
         """The pod's failures, warnings and whole current logs."""
         logs = [Clue(str(key), self.logs[key]) for key in self.current_logs(pod) if key in self.logs]
-        return self.failures(pod) + self.warnings(pod) + logs
+        return self.complaints(pod) + logs
 
     @cached_property
     def all_pods_complaints(self) -> list[Clue]:
         """What the kubelet says of every pod: with NVIDIA's as the default runtime, its faults reach them all."""
         pods = (pod for pod in self.pods if not pod.ready and not self.is_history(pod))
-        return [clue for pod in pods for clue in self.failures(pod) + self.warnings(pod)]
+        return [clue for pod in pods for clue in self.complaints(pod)]
 
     @cached_property
     def advancing(self) -> bool:

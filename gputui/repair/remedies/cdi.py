@@ -51,7 +51,7 @@ class RegenerateCdi(Remedy):
         if not view.host_seen:
             return
         yield guards.require("Spec folders are readable", view.cdi.all_seen, f"{', '.join(view.cdi.folders)} are not")
-        said = [clue.text for pod in view.pods if not pod.ready for clue in view.failures(pod) + view.warnings(pod)]
+        said = [clue.text for pod in view.pods if not pod.ready for clue in view.complaints(pod)]
         said += [clue.text for clues in troubled_workloads(view).values() for clue in clues]
         used = view.cdi.specs or (toolkit.mode == "cdi" and toolkit.default_kind == GPU_KIND)
         why = f"the toolkit is in {toolkit.mode} mode, and nothing asks for {GPU_KIND}"

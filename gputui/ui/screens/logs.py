@@ -100,7 +100,7 @@ class LogScreen(SearchableScreen):
         if view is None:
             return []
         pods = (pod for pod in view.pods if (pod.metadata.namespace, pod.name) == self._key[:2])
-        clues = shown(clue for pod in pods for clue in view.failures(pod) + view.warnings(pod))
+        clues = shown(clue for pod in pods for clue in view.complaints(pod))
         return [LogLine(" ".join(f"{clue.source}: {clue.text}".split()), "▶", "bold yellow") for clue in clues]
 
     def _arrived(self, key: LogKey, lines: list[LogLine]) -> None:
